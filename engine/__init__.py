@@ -1,0 +1,1 @@
+"""The headless half of Likelihood Lab: data, formulas, solvers, models and figures."""

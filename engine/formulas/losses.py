@@ -1,0 +1,86 @@
+"""What it costs to give the scores `s` to an example of class `y`.
+
+Each gradient writes d loss / d s into `ds`. Two classes need one score, for class 1.
+"""
+
+from collections.abc import Callable
+from math import exp, log, log1p
+from typing import NamedTuple
+
+from engine.arrays import Floats
+from engine.formulas.compiler import formula
+
+
+@formula
+def sigmoid(z: float) -> float:
+    """1 / (1 + e^-z), arranged so that the exponential cannot overflow."""
+    e = exp(-abs(z))
+    return (1.0 if z >= 0 else e) / (1.0 + e)
+
+
+@formula
+def margin(s: Floats, y: int) -> float:
+    """The score times the ±1 label: positive when the example is on the right side."""
+    return float(s[0] * (2 * y - 1))
+
+
+@formula
+def logistic(s: Floats, y: int) -> float:
+    """-log P(y | x) = log(1 + e^-m)."""
+    m = margin(s, y)
+    return max(0.0, -m) + log1p(exp(-abs(m)))
+
+
+@formula
+def logistic_gradient(s: Floats, y: int, ds: Floats) -> None:
+    ds[0] = sigmoid(s[0]) - y
+
+
+@formula
+def perceptron(s: Floats, y: int) -> float:
+    """max(0, -m)."""
+    return max(0.0, -margin(s, y))
+
+
+@formula
+def perceptron_gradient(s: Floats, y: int, ds: Floats) -> None:
+    ds[0] = 1 - 2 * y if margin(s, y) <= 0 else 0  # a zero score counts as a mistake
+
+
+@formula
+def log_sum_exp(s: Floats) -> float:
+    """log Σ e^s, with the largest score taken out so that nothing overflows."""
+    top = s[0]
+    for c in range(1, len(s)):
+        top = max(top, s[c])
+    total = 0.0
+    for c in range(len(s)):
+        total += exp(s[c] - top)
+    return float(top + log(total))
+
+
+@formula
+def cross_entropy(s: Floats, y: int) -> float:
+    """-log P(y | x), where P = softmax(s)."""
+    return float(log_sum_exp(s) - s[y])
+
+
+@formula
+def cross_entropy_gradient(s: Floats, y: int, ds: Floats) -> None:
+    normaliser = log_sum_exp(s)
+    for c in range(len(s)):
+        ds[c] = exp(s[c] - normaliser) - (c == y)
+
+
+class Loss(NamedTuple):
+    value: Callable[[Floats, int], float]
+    gradient: Callable[[Floats, int, Floats], None]
+    curvature: float  # the largest second derivative in the scores
+    one_score: bool  # for two classes only
+
+
+LOSSES = {
+    "logistic": Loss(logistic, logistic_gradient, 1 / 4, one_score=True),
+    "perceptron": Loss(perceptron, perceptron_gradient, 0.0, one_score=True),
+    "softmax": Loss(cross_entropy, cross_entropy_gradient, 1 / 2, one_score=False),
+}

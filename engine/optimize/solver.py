@@ -1,0 +1,57 @@
+"""How to descend: a frozen description that `minimize` carries out."""
+
+from dataclasses import dataclass
+from math import inf
+
+from engine.errors import LabError
+from engine.formulas.rules import RULES
+
+SAMPLINGS = ("shuffle", "replace", "in-order")
+
+
+@dataclass(frozen=True)
+class Solver:
+    """GD, mini-batch and SGD differ only in `batch_size`. Update t moves by step / t^decay."""
+
+    step: float | None = None  # None: a safe step for the problem
+    epochs: int = 100
+    batch_size: int | None = None  # None: every example
+    sampling: str = "in-order"
+    decay: float = 0.0
+    rule: str = "plain"
+    beta: float = 0.9
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.step is not None and not 0 < self.step < inf:
+            raise LabError(f"The step must be a positive number, not {self.step}.")
+        if self.epochs < 1 or (self.batch_size is not None and self.batch_size < 1):
+            raise LabError("The number of epochs and the batch size must be at least 1.")
+        if self.sampling not in SAMPLINGS:
+            raise LabError(f"Choose a sampling from: {', '.join(SAMPLINGS)}.")
+        if self.rule not in (*RULES, "newton"):
+            raise LabError(f"Choose a rule from: {', '.join(RULES)}.")
+
+    @classmethod
+    def gd(cls, step: float | None = None, epochs: int = 100, rule: str = "plain") -> "Solver":
+        """Gradient descent: one update per pass over the data."""
+        return cls(step, epochs, rule=rule)
+
+    @classmethod
+    def sgd(
+        cls,
+        step: float | None = None,
+        epochs: int = 20,
+        batch_size: int = 1,
+        sampling: str = "shuffle",
+        decay: float = 0.0,
+        rule: str = "plain",
+        seed: int = 0,
+    ) -> "Solver":
+        """Stochastic gradient descent: one update per batch."""
+        return cls(step, epochs, batch_size, sampling, decay, rule, seed=seed)
+
+    @classmethod
+    def newton(cls, epochs: int = 100) -> "Solver":
+        """Newton's method, damped so that every step goes downhill."""
+        return cls(epochs=epochs, rule="newton")

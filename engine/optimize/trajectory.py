@@ -1,0 +1,43 @@
+"""The record of a run."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.optimize.diagnosis import Status, diagnose
+from engine.optimize.objective import Objective
+from engine.optimize.solver import Solver
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """A bounded number of checkpoints, the start first, with what each cost to reach."""
+
+    objective: Objective
+    solver: Solver  # with its step filled in
+    thetas: Floats
+    updates: Ints
+    seconds: Floats
+    overflowed: bool = False  # the checkpoints are then the finite part of the path
+
+    @cached_property
+    def evaluations(self) -> Ints:
+        """Gradients of single examples computed so far."""
+        n = self.objective.n
+        batch = min(self.solver.batch_size or n, n)
+        epochs, batches = np.divmod(self.updates, -(-n // batch))
+        return np.asarray(epochs * n + batches * batch)
+
+    @property
+    def epochs(self) -> Floats:
+        return self.evaluations / self.objective.n
+
+    @cached_property
+    def losses(self) -> Floats:
+        return self.objective.values(self.thetas)
+
+    @cached_property
+    def status(self) -> Status:
+        return diagnose(self.objective, self.thetas, self.overflowed)
