@@ -1,0 +1,1 @@
+"""Discriminative and generative classifiers, and how they are judged."""

@@ -1,0 +1,1 @@
+"""Distributions, maximum likelihood, probability tables and Bayes nets."""
