@@ -1,0 +1,32 @@
+"""Likelihood Lab. Start it with `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from engine.errors import LabError
+from ui import link, run, server, site
+from ui.layout import warn
+
+HERE = Path(__file__).parent
+
+
+def main() -> None:
+    st.set_page_config("Likelihood Lab", HERE / "ui" / "icon.svg", layout="wide")
+    st.html(HERE / "ui" / "page.css")
+    pages = [
+        st.Page(site.script(path), title=title, url_path=path, default=not path)
+        for path, title in site.TITLES.items()
+    ]
+    try:
+        st.navigation(pages, position="top").run()
+    except LabError as error:
+        with run.current().places.get("stage") or st.container():
+            warn(error)
+    link.publish()
+
+
+app = st.App(main, routes=server.ROUTES, lifespan=server.lifespan)
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,11 @@
+"""See why descent works, and why it fails."""
+
+from ui.shell import View, open_view
+from ui.views.optimization import race
+
+VIEWS = {
+    "race": View("GD against SGD", "Which gets there first: GD or SGD?", race.draw),
+}
+
+if __name__ == "__main__":
+    open_view("optimization", VIEWS)

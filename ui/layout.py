@@ -1,0 +1,52 @@
+"""The parts of a view, in screen order: controls, picture, what happened, and the maths."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.errors import LabError
+from ui import escape, link, run
+from ui.player import show
+
+__all__ = ["details", "facts", "maths", "more", "panel", "presenting", "say", "show", "warn"]
+
+
+def presenting() -> bool:
+    return link.get("present") == "1"
+
+
+def panel() -> DeltaGenerator:
+    """`with panel():` holds the few controls that stay in sight."""
+    return run.current().places["panel"]
+
+
+def more() -> DeltaGenerator:
+    """`with more():` holds the controls that are folded away."""
+    places = run.current().places
+    if "more" not in places:
+        places["more"] = places["below panel"].expander("More settings")
+    return places["more"]
+
+
+def say(sentences: str) -> None:
+    """What this run shows, in Markdown. A presenter reveals it when the room has guessed."""
+    with st.expander("Reveal", type="compact") if presenting() else st.container():
+        st.markdown(sentences)
+
+
+def facts(**numbers: object) -> None:
+    """Name this run's numbers, so that a lesson's answer can quote them as {name:.3f}."""
+    run.current().facts.update(numbers)
+
+
+def details(title: str) -> DeltaGenerator:
+    """`with details("…"):` holds tables and working, one click away."""
+    return st.expander(title, type="compact")
+
+
+def maths(text: str) -> None:
+    details("The maths").markdown(text)
+
+
+def warn(problem: LabError | str) -> None:
+    """A plain-text message, in place."""
+    st.warning(escape.markdown(problem), icon=":material/info:")

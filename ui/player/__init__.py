@@ -1,0 +1,54 @@
+"""The component that shows every chart, and plays it in the browser if it moves."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from engine.figures.chart import Chart
+from engine.figures.style import INK, PAPER
+from ui import run
+
+HTML, CSS, JS = (
+    (Path(__file__).parent / f"player.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+)
+PLOTLY_PATH = "/lab/plotly.min.js"
+
+
+def show(
+    chart: Chart,
+    *,
+    on_click: Callable[[float, float], None] | None = None,
+    height: int | None = None,
+    autoplay: bool = True,
+    seconds: float = 5.0,
+) -> None:
+    """Draw a chart, filling the first screen unless `height` (in pixels) is given.
+
+    `on_click(x, y)` hears clicks on the first panel, in data coordinates, before the next rerun.
+    An animation lasts about `seconds`. Without `autoplay` it waits on its first frame.
+    """
+    now = run.current()
+    key = f"player-{len(now.charts)}"
+    now.charts.append(chart)
+
+    def clicked() -> None:
+        if on_click and (point := st.session_state[key].get("click")):
+            on_click(float(point["x"]), float(point["y"]))
+
+    # Registering is cheap, and each server or test runtime has a registry of its own.
+    player = st.components.v2.component("player", html=HTML, css=CSS, js=JS, isolate_styles=False)
+    player(
+        key=key,
+        data={
+            "chart": chart.to_json(),
+            "plotly": PLOTLY_PATH,
+            "ink": INK,
+            "paper": PAPER,
+            "height": height,
+            "autoplay": autoplay,
+            "seconds": seconds,
+            "clickable": on_click is not None,
+        },
+        on_click_change=clicked,
+    )

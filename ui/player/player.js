@@ -1,0 +1,144 @@
+// Plays a chart from engine/figures/chart.py. Every number arrives ready to draw.
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false };
+const KEYS = {
+  " ": "toggle", f: "fullscreen",
+  ArrowRight: "forward", PageDown: "forward", ArrowLeft: "back", PageUp: "back",
+};
+
+function loadPlotly(src) {
+  return (window.labPlotly ??= new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }))));
+}
+
+class Player {
+  constructor(root) {
+    const find = (selector) => root.querySelector(selector);
+    Object.assign(this, { root, plot: find(".plot"), scrub: find("input"), speed: find("select"), frame: 0 });
+    const save = (format) => Plotly.downloadImage(this.plot, { format, scale: 2, filename: "likelihood-lab" });
+    this.actions = {
+      toggle: () => (this.playing ? this.pause() : this.play()),
+      forward: () => this.pause(this.frame + 1),
+      back: () => this.pause(this.frame - 1),
+      fullscreen: () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()),
+      png: () => save("png"),
+      svg: () => save("svg"),
+    };
+    for (const button of root.querySelectorAll("button")) button.onclick = this.actions[button.dataset.do];
+    this.scrub.oninput = () => this.pause(Number(this.scrub.value));
+    this.plot.addEventListener("pointerdown", (event) => this.point(event));
+    new ResizeObserver(() => this.restyle()).observe(this.plot);
+    const onKey = (event) => this.press(event);
+    document.addEventListener("keydown", onKey);
+    // Streamlit announces neither a change of theme nor that the chart has left the page.
+    const watch = setInterval(() => {
+      if (root.isConnected) return this.restyle();
+      clearInterval(watch);
+      document.removeEventListener("keydown", onKey);
+      this.playing = false;
+      Plotly.purge(this.plot);
+    }, 400);
+  }
+
+  load(options, report) {
+    const fresh = options.chart !== this.options?.chart;
+    Object.assign(this, { options, report });
+    this.root.classList.toggle("clickable", options.clickable);
+    this.root.style.setProperty("--height", options.height ? `calc(${options.height}px * var(--lab-scale, 1))` : "");
+    if (!fresh) return;
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.frame = calm && options.autoplay ? Infinity : 0;
+    this.look = null;
+    this.restyle();
+    options.autoplay && !calm && this.last > 0 ? this.play() : this.pause();
+  }
+
+  // Read the chart in the page's colours and size, whenever those have changed.
+  restyle() {
+    if (!this.options) return;
+    const { root, plot, options } = this, style = getComputedStyle(root);
+    const scale = Number(style.getPropertyValue("--lab-scale") || 1), narrow = root.clientWidth < 560;
+    const look = [style.color, scale, plot.clientWidth, plot.clientHeight].join();
+    if (look === this.look) return;
+    const colors = new Map([[options.ink, style.color], [options.paper, style.backgroundColor]]);
+    const dress = (key, value) =>
+      key.endsWith("color") ? colors.get(value) ?? value
+      : typeof value === "number" && /^(size|width|[lrtb])$/.test(key) ? value * scale : value;
+    this.chart = JSON.parse(options.chart, dress);
+    this.last = this.chart.captions.length - 1;
+    this.scrub.max = this.last;
+    root.classList.toggle("still", this.last < 1);
+    root.classList.toggle("narrow", narrow);
+    root.style.setProperty("--rows", this.chart.narrow.rows);
+    const size = { width: plot.clientWidth, height: plot.clientHeight };
+    this.layout = { ...(narrow ? this.chart.narrow : this.chart).layout, ...size, uirevision: 1 };
+    this.look = [style.color, scale, size.width, size.height].join();
+    this.draw(this.frame);
+  }
+
+  draw(frame) {
+    this.frame = Math.max(0, Math.min(frame, this.last));
+    const data = [...this.chart.data];
+    for (const [i, changes] of this.chart.changes) {
+      const { upto, ...change } = changes[this.frame];
+      if (upto !== undefined) for (const axis of "xyz") change[axis] = data[i][axis]?.slice(0, upto);
+      data[i] = { ...data[i], ...change };
+    }
+    Plotly.react(this.plot, data, this.layout, CONFIG);
+    const caption = this.root.querySelector("output");
+    caption.title = caption.textContent = this.chart.captions[this.frame] ?? "";
+    this.scrub.value = this.root.dataset.frame = this.frame;
+  }
+
+  play() {
+    if (this.frame >= this.last) this.draw(0);
+    const turn = (this.playing = {});  // a newer play() or a pause() ends this one
+    this.root.classList.add("playing");
+    let position = this.frame, before;
+    const tick = (now) => {
+      if (this.playing !== turn) return;
+      const elapsed = Math.min(now - (before ?? now), 100) / 1000;
+      position += (elapsed * this.speed.value * this.last) / this.options.seconds;
+      before = now;
+      if (position >= this.last) return this.pause(this.last);
+      if (Math.floor(position) !== this.frame) this.draw(Math.floor(position));
+      requestAnimationFrame(tick);
+    };
+    requestAnimationFrame(tick);
+  }
+
+  pause(frame = this.frame) {
+    this.playing = false;
+    this.root.classList.remove("playing");
+    if (frame !== this.frame) this.draw(frame);
+  }
+
+  // Keys go to the focused chart, or else to the first that moves, unless a control needs them.
+  press(event) {
+    const action = KEYS[event.key], focused = event.target.closest(".player");
+    const owner = focused ?? document.querySelector(".player:not(.still)") ?? document.querySelector(".player");
+    const needed = event.key.startsWith("Page") ? "textarea, [role=listbox], [aria-expanded=true]"
+      : focused ? (event.key === " " ? "button, select" : "select")
+      : "input, textarea, select, button, summary, a, canvas, [role=slider], [role=dialog]";
+    if (!action || owner !== this.root || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.closest(needed) || (this.last < 1 && action !== "fullscreen")) return;
+    event.preventDefault();
+    this.actions[action]();
+  }
+
+  point(down) {
+    const area = this.plot.querySelector(".draglayer .xy .nsewdrag");
+    if (!this.options.clickable || down.target !== area || down.button) return;
+    const box = area.getBoundingClientRect(), { xaxis, yaxis } = this.plot._fullLayout;
+    const click = { x: xaxis.p2d(down.clientX - box.left), y: yaxis.p2d(down.clientY - box.top) };
+    // A finger that goes on to scroll the page cancels its pointer, and is no click.
+    const done = new AbortController(), once = { signal: done.signal };
+    addEventListener("pointercancel", () => done.abort(), once);
+    addEventListener("pointerup", () => { done.abort(); this.report("click", click); }, once);
+  }
+}
+
+export default function mount({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".player");
+  loadPlotly(data.plotly).then(() => (root.player ??= new Player(root)).load(data, setTriggerValue));
+}
