@@ -48,6 +48,29 @@ def perceptron_gradient(s: Floats, y: int, ds: Floats) -> None:
 
 
 @formula
+def rival(s: Floats, y: int) -> int:
+    """The wrong class with the highest score."""
+    best = 1 if y == 0 else 0
+    for c in range(len(s)):
+        if c != y and s[c] > s[best]:
+            best = c
+    return best
+
+
+@formula
+def multiclass_perceptron(s: Floats, y: int) -> float:
+    """How far the best wrong class leads."""
+    return max(0.0, float(s[rival(s, y)] - s[y]))
+
+
+@formula
+def multiclass_perceptron_gradient(s: Floats, y: int, ds: Floats) -> None:
+    wrong = rival(s, y)
+    for c in range(len(s)):
+        ds[c] = int(c == wrong) - int(c == y) if s[wrong] >= s[y] else 0
+
+
+@formula
 def log_sum_exp(s: Floats) -> float:
     """log Σ e^s, with the largest score taken out so that nothing overflows."""
     top = s[0]
@@ -83,4 +106,7 @@ LOSSES = {
     "logistic": Loss(logistic, logistic_gradient, 1 / 4, one_score=True),
     "perceptron": Loss(perceptron, perceptron_gradient, 0.0, one_score=True),
     "softmax": Loss(cross_entropy, cross_entropy_gradient, 1 / 2, one_score=False),
+    "multiclass-perceptron": Loss(
+        multiclass_perceptron, multiclass_perceptron_gradient, 0.0, one_score=False
+    ),
 }

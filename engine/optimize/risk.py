@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import linprog
 from scipy.special import expit, softmax
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.formulas.losses import LOSSES
 from engine.optimize import kernels
 from engine.optimize.loop import Loop
@@ -45,6 +45,15 @@ class Risk(Objective):
         )
         self.size = len(self.is_weight)
 
+    def layers(self, theta: Floats) -> list[tuple[Floats, Floats]]:
+        """Each layer's biases and its weight matrix, which has a row for each unit."""
+        layers, at = [], 0
+        for inputs, units in pairwise(self.widths.tolist()):
+            block = theta[at : at + units * (inputs + 1)].reshape(units, inputs + 1)
+            layers.append((block[:, 0], block[:, 1:]))
+            at += block.size
+        return layers
+
     def units(self, theta: Floats, X: Floats) -> Floats:
         """Every unit's output for each row of X, the scores last."""
         A = np.empty((len(X), self.widths[1:].sum()))
@@ -52,12 +61,33 @@ class Risk(Objective):
         return A
 
     def scores(self, theta: Floats, X: Floats) -> Floats:
+        """A row of scores for each row of X. Many thetas, one a row, give one such table each."""
+        if theta.ndim == 2:
+            return np.array([self.scores(one, X) for one in theta])
         return np.ascontiguousarray(self.units(theta, X)[:, -self.widths[-1] :])
 
     def probabilities(self, theta: Floats, X: Floats) -> Floats:
         """P(class | x), a column for each class."""
         S = self.scores(theta, X)
-        return np.asarray(expit(np.hstack([-S, S])) if S.shape[1] == 1 else softmax(S, axis=1))
+        return np.asarray(expit(S * [-1, 1]) if S.shape[-1] == 1 else softmax(S, axis=-1))
+
+    def predictions(self, theta: Floats, X: Floats) -> Ints:
+        """The class with the highest score. A tie goes to the first."""
+        S = self.scores(theta, X)
+        return np.asarray((S[..., 0] > 0).astype(np.intp) if S.shape[-1] == 1 else S.argmax(-1))
+
+    def on(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> "Risk":
+        """The same model's mean loss on other rows, with no penalty."""
+        _, *hidden, outputs = self.widths.tolist()
+        network: dict[str, Any] = {"hidden": tuple(hidden), "activation": self.score}
+        return Risk(X, y, self.loss, classes=outputs, weights=weights, **network)
+
+    def errors(self, thetas: Floats) -> Floats:
+        """The share of rows that each row of `thetas` misclassifies."""
+        return (
+            np.array([(self.predictions(t, self.X) != self.y) @ self.weights for t in thetas])
+            / self.n
+        )
 
     def losses(self, theta: Floats) -> Floats:
         """Each row's loss."""
