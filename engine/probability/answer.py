@@ -1,0 +1,172 @@
+"""Answer a query from a joint table in three moves: select, sum, divide."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import LabError
+from engine.probability.events import And, Event, Is, Mask, holds
+from engine.probability.notation import Number, brief, in_full, listed, spell_probability
+from engine.probability.query import Query
+from engine.probability.table import Cells, Table
+
+WORKED_CELLS = 12  # the working is shown for this many cells of an answer
+TOLERANCE = 1e-6  # on the total of a joint table of floats
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One line of working. The masks broadcast over the joint table."""
+
+    kind: str  # "select", "sum" or "divide"
+    text: str
+    event: Mask  # the cells above the line
+    condition: Mask  # the cells below it
+    found: tuple[tuple[int, ...], ...]  # the cells of the answer that are known after this step
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Answer:
+    """A number or a table. Cells whose condition has probability zero are NaN."""
+
+    query: Query
+    joint: Table
+    table: Table  # its axes are the query's targets, then its given variables
+
+    @property
+    def text(self) -> str:
+        return self.query.text(self.joint.states)
+
+    @property
+    def values(self) -> Cells:
+        return self.table.values
+
+    @property
+    def value(self) -> Number:
+        """The one number, as a fraction if the table is exact."""
+        rounded = float(self.table)
+        return Fraction(self.values.item()) if self.table.exact else rounded
+
+    @property
+    def shape(self) -> str:
+        sizes = " × ".join(map(str, self.values.shape))
+        names = ["scalar", f"vector of {sizes}", f"{sizes} matrix", f"{sizes} array"]
+        return names[min(self.values.ndim, 3)]
+
+    @property
+    def undefined(self) -> int:
+        """How many cells have a condition of probability zero."""
+        return int(np.isnan(self.table.as_floats().values).sum())
+
+    @property
+    def sums(self) -> str:
+        """What, if anything, sums to 1."""
+        targets, given = listed(self.query.targets), listed(self.query.given)
+        if not targets and not given:
+            return "It is one probability, so nothing has to sum to 1."
+        if targets and not self.query.events:
+            if given:
+                return f"For each setting of {given}, it sums to 1 over {targets}."
+            return f"It is a distribution: it sums to 1 over {targets}."
+        total = brief(np.sum([p for p in self.values.flat if p == p]))
+        if not targets:
+            return (
+                f"It is not a distribution: each entry has its own condition on {given}, "
+                f"so they need not sum to 1. Here they sum to {total}."
+            )
+        event = ", ".join(map(str, self.query.events))
+        return f"It is only the part of a distribution where {event}. Its entries sum to {total}."
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The working. Each step prints as one line of plain text."""
+        return list(_working(self))
+
+    def numbers(self) -> pd.DataFrame:
+        return self.table.numbers()
+
+    def __float__(self) -> float:
+        return float(self.table)
+
+    def __repr__(self) -> str:
+        if self.values.ndim:
+            return f"{self.text}\n{self.table}"
+        return f"{self.text} = {in_full(self.value)}"
+
+
+def check_joint(table: Table) -> None:
+    """Refuse a table that is not a joint distribution."""
+    if table.given:
+        raise LabError(f"This table is conditional on {listed(table.given)}. A joint is needed.")
+    total = table.values.sum()
+    if abs(total - 1) > (0 if table.exact else TOLERANCE):
+        gap = f"{brief(abs(total - 1))} too {'much' if total > 1 else 'little'}"
+        raise LabError(f"The cells sum to {brief(total)}, which is {gap}. Normalise the table.")
+
+
+def answer(query: Query, joint: Table) -> Answer:
+    """P(A | B) = P(A, B) / P(B), where each is a sum of cells of the joint."""
+    small = joint.marginal(*query.variables)
+    check_joint(small if not joint.given else joint)
+
+    def total(events: tuple[Event, ...], ranging: tuple[str, ...]) -> Table:
+        selected = small.values * holds(And(events), small.states)
+        return Table.unchecked(small.states, selected).marginal(*ranging)
+
+    above = total(query.events + query.conditions, query.targets + query.given)
+    below = total(query.conditions, query.given).spread(above.variables)
+    possible = np.asarray(below > 0)
+    if not possible.any():
+        raise LabError(
+            f"{spell_probability(map(str, query.conditions))} is zero, so the conditional is "
+            "undefined. Condition on something that can happen."
+        )
+    values = np.where(possible, above.values / np.where(possible, below, 1), np.nan)
+    return Answer(query, joint, Table.unchecked(above.states, values, query.given))
+
+
+def _working(result: Answer) -> Iterator[Step]:
+    query, joint, states = result.query, result.joint, result.joint.states
+    nothing = ~holds(And(()), states)
+    found: tuple[tuple[int, ...], ...] = ()
+
+    def settings(variables: tuple[str, ...]) -> Iterator[tuple[tuple[int, ...], list[Event]]]:
+        for index in np.ndindex(*(len(states[v]) for v in variables)):
+            yield index, [Is(v, states[v][i]) for v, i in zip(variables, index, strict=True)]
+
+    def select(events: list[Event]) -> tuple[Mask, Number, str, str]:
+        mask = holds(And(tuple(events)), states)
+        cells = joint.values[np.broadcast_to(mask, joint.values.shape)]
+        terms = [*map(brief, cells[:6]), *["…"] * (len(cells) > 6)]
+        added = f"{' + '.join(terms)} = " * (len(cells) > 1) + brief(cells.sum())
+        count = "the cell" if len(cells) == 1 else f"the {len(cells):,} cells"
+        where = f"Select {count} where {And(tuple(events))}."
+        return mask, cells.sum(), where, f"Sum: {spell_probability(map(str, events))} = {added}"
+
+    for column, fixed in settings(query.given):
+        conditions, condition, below = [*fixed, *query.conditions], nothing, None
+        if conditions:
+            condition, below, where, added = select(conditions)
+            yield Step("select", where, nothing, condition, found)
+            yield Step("sum", added, nothing, condition, found)
+        for row, chosen in islice(settings(query.targets), WORKED_CELLS - len(found)):
+            events, before = [*chosen, *query.events], found
+            event, above, where, added = select(events + conditions)
+            found += (row + column,)
+            yield Step("select", where, event, condition, before)
+            yield Step("sum", added, event, condition, before if conditions else found)
+            if below is not None:
+                asked = spell_probability(map(str, events), map(str, conditions))
+                value = in_full(result.values[row + column])
+                line = f"Divide: {asked} = {brief(above)} ÷ {brief(below)} = {value}"
+                yield Step("divide", line, event, condition, found)
+        if len(found) == WORKED_CELLS:
+            return
