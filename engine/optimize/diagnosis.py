@@ -1,11 +1,19 @@
-"""Why a run ended."""
+"""Why a run ended, and what to do about it. It costs about twenty looks at the objective."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.optimize.objective import Objective
+from engine.optimize.probe import look_around
+from engine.optimize.risk import Risk
+from engine.optimize.solver import Solver
+
+TOLERANCE = 1e-8  # how far above the minimum a converged run may end, for a loss of size 1
+TAIL = 16  # checkpoints examined in the second half of a run
+LARGEST_HESSIAN = 700  # weights
 
 
 class Status(StrEnum):
@@ -16,11 +24,194 @@ class Status(StrEnum):
     DIVERGED = "diverged"
     NO_MINIMUM = "no-minimum"
 
+    @property
+    def label(self) -> str:
+        return self.replace("-", " ")
 
-def diagnose(objective: Objective, thetas: Floats, overflowed: bool) -> Status:
-    if overflowed:
-        return Status.DIVERGED
-    if objective.lacks_minimum:
-        return Status.NO_MINIMUM
-    flat = np.linalg.norm(objective.gradient(thetas[-1])) < 1e-6
-    return Status.CONVERGED if flat else Status.OUT_OF_STEPS
+
+class Diagnosis(NamedTuple):
+    status: Status
+    remedy: str  # plain text: what happened, and what to change
+
+
+def _ending(status: Status, what: str, advice: str = "") -> Diagnosis:
+    return Diagnosis(status, f"{what} {advice}".strip())
+
+
+MINIMUM = _ending(Status.CONVERGED, "It reached the minimum, so more steps would change nothing.")
+LOCAL_MINIMUM = _ending(
+    Status.CONVERGED, "It reached a point with nothing lower nearby.", "Try other starts too."
+)
+STATIONARY = _ending(
+    Status.CONVERGED,
+    "The gradient vanished, but this is not a minimum.",
+    "Move the start a little, or add noise.",
+)
+NETWORK_AT_REST = _ending(
+    Status.CONVERGED,
+    "The gradient vanished.",
+    "A network's loss is not convex, so another seed may end lower.",
+)
+NO_MISTAKES = _ending(Status.CONVERGED, "No training row is a mistake, so the updates stopped.")
+STILL_MISTAKES = _ending(
+    Status.OUT_OF_STEPS,
+    "Some rows are still mistakes.",
+    "If a flat boundary separates the classes, more epochs will find one.",
+)
+STILL_FALLING = _ending(
+    Status.OUT_OF_STEPS, "It had not reached the bottom.", "Run it for longer, or raise the step."
+)
+STILL_SETTLING = _ending(Status.OUT_OF_STEPS, "It had not settled yet.", "Run it for longer.")
+NEWTON_STUCK = _ending(
+    Status.OUT_OF_STEPS,
+    "No step in Newton's direction goes downhill from here.",
+    "Try gradient descent with a decaying step.",
+)
+NOISY = _ending(
+    Status.NOISE_FLOOR,
+    "Noise in the gradients now outweighs the progress.",
+    "Let the step decay, shrink it, or average more gradients in each update.",
+)
+OVERSHOOTING = _ending(
+    Status.OSCILLATING, "It keeps overshooting.", "Use a smaller step, or let the step decay."
+)
+INSEPARABLE = _ending(
+    Status.OSCILLATING,
+    "No flat boundary separates the classes, so the perceptron never stops making mistakes.",
+    "Use logistic regression, or add features.",
+)
+EXPLODING = _ending(
+    Status.DIVERGED, "Each step overshoots further than the last.", "Use a smaller step."
+)
+UNDEFINED = _ending(
+    Status.DIVERGED,
+    "It stepped to where the function or its gradient has no finite value.",
+    "Use a smaller step or another start.",
+)
+SEPARATED = _ending(
+    Status.NO_MINIMUM,
+    "Some or all rows are perfectly separated, so larger weights always lower the loss.",
+    "The model still predicts. Add an L2 penalty to give it a minimum.",
+)
+BOTTOMLESS = _ending(
+    Status.NO_MINIMUM,
+    "From here the function keeps falling as far as the lab can look.",
+    "No step size cures that: add a penalty that grows faster than it falls.",
+)
+
+
+def diagnose(
+    objective: Objective, solver: Solver, thetas: Floats, updates: Ints, overflowed: bool
+) -> Diagnosis:
+    """Judge where the run ended and, if that is not decisive, how it was moving."""
+    with np.errstate(all="ignore"):
+        if not isinstance(objective, Risk):
+            ending = _on_a_surface(objective, thetas, overflowed)
+        else:
+            ending = EXPLODING if overflowed else _on_data(objective, thetas)
+        return ending or _from_the_trend(objective, solver, thetas, updates)
+
+
+def _on_a_surface(surface: Objective, thetas: Floats, overflowed: bool) -> Diagnosis | None:
+    values = surface.values(thetas)
+    tame = np.flatnonzero((np.abs(values) < 1e150) & (np.abs(thetas).max(axis=1) < 1e50))
+    if not tame.size:
+        return UNDEFINED
+    end = tame[-1]
+    outlook = look_around(surface, thetas[end], thetas[end] - thetas[end * 3 // 4])
+    if outlook.endless and values[end] <= values[0]:
+        return BOTTOMLESS
+    if overflowed or end < len(thetas) - 1:
+        return EXPLODING if values[end] - values[0] > 1e6 * abs(values[0]) else UNDEFINED
+    size = min(max(abs(values[0]), abs(values[-1])), 1.0)
+    if outlook.drop <= TOLERANCE * size + 1e-13 * abs(values[-1]):
+        return LOCAL_MINIMUM
+    first, last = (np.abs(surface.gradient(theta)).max() for theta in thetas[[0, -1]])
+    return STATIONARY if last <= 1e-10 * min(first, 1.0) else None
+
+
+def _on_data(risk: Risk, thetas: Floats) -> Diagnosis | None:
+    theta = thetas[-1]
+    if risk.loss == "perceptron":
+        if _all_right(risk, theta):
+            return NO_MISTAKES
+        separated = Risk(risk.X, risk.y, weights=risk.weights).lacks_minimum
+        return STILL_MISTAKES if separated else INSEPARABLE
+    if risk.score != "linear":
+        if not risk.l2 and _all_right(risk, theta):  # scaling up the last layer always helps
+            return SEPARATED
+        return NETWORK_AT_REST if np.abs(risk.gradient(theta)).max() < 1e-6 else None
+    if risk.lacks_minimum:
+        return SEPARATED
+    return MINIMUM if _near_minimum(risk, theta) else None
+
+
+def _all_right(risk: Risk, theta: Floats) -> bool:
+    """Whether each row's own class has strictly the highest score."""
+    S = risk.scores(theta, risk.X)
+    S = np.hstack([-S, S]) if S.shape[1] == 1 else S
+    rivals = np.less(S, S[np.arange(risk.n), risk.y, None]).sum(axis=1)
+    return bool((rivals == S.shape[1] - 1)[risk.weights > 0].all())
+
+
+def _near_minimum(risk: Risk, theta: Floats) -> bool:
+    """Newton's estimate of the gap, ½ gᵀH⁻¹g, does not depend on the units of the columns."""
+    g = risk.gradient(theta)
+    squares = np.append(1, np.einsum("i,ij,ij->j", risk.weights, risk.X, risk.X) / risk.n)
+    stiffest = np.tile(squares, risk.widths[-1]) / 4 + risk.l2 + 1e-300
+    if not (g**2 / stiffest).max() / 2 <= TOLERANCE:  # one weight alone can gain this much
+        return False
+    if risk.size > LARGEST_HESSIAN:
+        return bool((g**2 / stiffest).sum() <= TOLERANCE / 100)
+    unit = stiffest**-0.5
+    curvatures, axes = np.linalg.eigh(risk.hessian(theta) * unit * unit[:, None])
+    return bool(((g * unit @ axes) ** 2 / np.maximum(curvatures, 1e-15)).sum() / 2 <= TOLERANCE)
+
+
+def _from_the_trend(
+    objective: Objective, solver: Solver, thetas: Floats, updates: Ints
+) -> Diagnosis:
+    if solver.rule == "newton":
+        return NEWTON_STUCK if updates[-1] < solver.epochs else STILL_SETTLING
+    wanted = np.linspace(updates[-1] // 2, updates[-1], TAIL)
+    tail = np.unique(np.searchsorted(updates, wanted))
+    start, values, t = objective.value(thetas[0]), objective.values(thetas[tail]), updates[tail]
+    bounded = isinstance(objective, Risk) and objective.score == "linear" and not objective.l2
+    if not bounded and _explodes(start, values, t):
+        return EXPLODING
+
+    noisy = solver.noise > 0 or (solver.batch_size or objective.n) < objective.n
+    early, late = np.array_split(values, 2)
+    progress, rises = early.mean() - late.mean(), np.diff(values) > 1e-13 * np.abs(values[1:])
+    if len(values) < 4:
+        stalled = values[-1] >= start and not noisy
+    elif rises.any():
+        stalled = progress <= 1.5 * late.std()
+    else:  # checkpoints can fall in step with a cycle, and hide it
+        stalled = progress < _promised(objective, solver, thetas[-1], t, noisy) / 500
+    if not stalled:
+        return STILL_SETTLING if rises.any() or values[-1] > start else STILL_FALLING
+    if noisy and late.mean() - start <= abs(start):
+        return STILL_SETTLING if solver.decay or solver.rule == "adagrad" else NOISY
+    return OVERSHOOTING
+
+
+def _explodes(start: float, values: Floats, t: Ints) -> bool:
+    """Whether the loss is above its start, and rising faster and faster."""
+    if not np.isfinite(values).all():
+        return True
+    if len(values) < 3 or values[-1] <= start:
+        return False
+    rates = np.diff(values) / np.diff(t)
+    steady = (rates > 0).all() and rates[-1] > rates[0]
+    return bool(steady or values[-2:].max() > 1e6 * (np.abs(values[:2]).max() + abs(start)))
+
+
+def _promised(objective: Objective, solver: Solver, theta: Floats, t: Ints, noisy: bool) -> float:
+    """The fall that the slope promises over half the tail, if a step can overshoot at all."""
+    g = objective.gradient(theta)
+    move = (solver.step or 0.0) / t[-1] ** solver.decay * (np.sign(g) if solver.adaptive else g)
+    turns_back = noisy or g @ objective.gradient(theta - move) < 0
+    if solver.rule == "adagrad" or not turns_back:
+        return -np.inf
+    return float(g @ move * (1 if solver.adaptive else (t[-1] - t[0]) / 2))

@@ -44,8 +44,11 @@ class Objective(ABC):
 
     def loop(self, solver: Solver) -> tuple[Loop, Any, Floats]:
         """The descent loop for this objective, its examples and its L2 strengths."""
+        rng = np.random.default_rng(solver.seed)
 
         def add_gradient(theta: Floats, _examples: None, _i: int, _soon: int, g: Floats) -> None:
             g += self.gradient(theta)
+            if solver.noise:
+                g += rng.normal(0, solver.noise, self.size)
 
         return descent(add_gradient, RULES[solver.rule]), None, np.zeros(self.size)

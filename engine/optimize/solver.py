@@ -21,16 +21,26 @@ class Solver:
     rule: str = "plain"
     beta: float = 0.9
     seed: int = 0
+    noise: float = 0.0  # on a surface: the standard deviation added to each partial derivative
 
     def __post_init__(self) -> None:
         if self.step is not None and not 0 < self.step < inf:
             raise LabError(f"The step must be a positive number, not {self.step}.")
         if self.epochs < 1 or (self.batch_size is not None and self.batch_size < 1):
             raise LabError("The number of epochs and the batch size must be at least 1.")
+        if not (0 <= self.decay < inf and 0 <= self.noise < inf):
+            raise LabError("The decay and the noise must be zero or positive numbers.")
+        if not 0 <= self.beta < 1:
+            raise LabError(f"Beta must be at least 0 and less than 1, not {self.beta}.")
         if self.sampling not in SAMPLINGS:
             raise LabError(f"Choose a sampling from: {', '.join(SAMPLINGS)}.")
         if self.rule not in (*RULES, "newton"):
             raise LabError(f"Choose a rule from: {', '.join(RULES)}.")
+
+    @property
+    def adaptive(self) -> bool:
+        """Whether the rule divides by the gradient's size, which makes the step a distance."""
+        return self.rule in ("adagrad", "rmsprop", "adam")
 
     @classmethod
     def gd(cls, step: float | None = None, epochs: int = 100, rule: str = "plain") -> "Solver":

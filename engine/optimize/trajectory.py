@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.optimize.diagnosis import Status, diagnose
+from engine.optimize.diagnosis import Diagnosis, Status, diagnose
 from engine.optimize.objective import Objective
 from engine.optimize.solver import Solver
 
@@ -39,5 +39,14 @@ class Trajectory:
         return self.objective.values(self.thetas)
 
     @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return diagnose(self.objective, self.solver, self.thetas, self.updates, self.overflowed)
+
+    @property
     def status(self) -> Status:
-        return diagnose(self.objective, self.thetas, self.overflowed)
+        return self.diagnosis.status
+
+    @property
+    def remedy(self) -> str:
+        """What happened and what to change, in plain text."""
+        return self.diagnosis.remedy

@@ -1,0 +1,56 @@
+"""Every run says truthfully how it ended."""
+
+import numpy as np
+import pytest
+
+from engine.optimize import Risk, Solver, minimize
+
+X, Y = np.array([[0.0]] * 4 + [[1.0]] * 4), [1, 0, 0, 0, 1, 1, 1, 0]
+L = 0.327254
+APART = [[-2.0], [-1.0], [1.0], [2.0]], [0, 0, 1, 1]
+XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("risk", "solver", "status"),
+    [
+        (Risk(X, Y), Solver.gd(1 / L), "converged"),
+        (Risk(X, Y), Solver.gd(2.5 / L), "converged"),
+        (Risk(X, Y), Solver.gd(2.5 / L, 20), "out-of-steps"),
+        (Risk(X, Y), Solver.gd(3 / L), "oscillating"),
+        (Risk(X, Y), Solver.gd(3 / L, 2560), "oscillating"),
+        (Risk(X, Y), Solver.gd(1e6), "oscillating"),
+        (Risk(X, Y), Solver.gd(1e-6), "out-of-steps"),
+        (Risk(X, Y), Solver.gd(1.0, 1), "out-of-steps"),
+        (Risk(X, Y), Solver.newton(), "converged"),
+        (Risk(X * 1000, Y), Solver.newton(), "converged"),
+        (Risk(X * 1e7, Y), Solver.gd(epochs=1000), "out-of-steps"),
+        (Risk(X * 1e-7, Y), Solver.gd(), "out-of-steps"),
+        (Risk(X, Y), Solver.sgd(0.5, 200), "noise-floor"),
+        (Risk(X, Y), Solver.sgd(0.5, 256, sampling="in-order"), "noise-floor"),
+        (Risk(X, Y), Solver.sgd(0.001, 20), "out-of-steps"),
+        (Risk(X, Y), Solver.sgd(1.0, 200, decay=0.7), "out-of-steps"),
+        (Risk(X, Y), Solver.sgd(100.0, 50), "oscillating"),
+        (Risk(X, Y, l2=1.0), Solver.gd(3.0, 50), "diverged"),
+        (Risk(X, Y, l2=1.0), Solver.gd(100.0, 500), "diverged"),
+        (Risk(*APART), Solver.gd(1.0, 1000), "no-minimum"),
+        (Risk(*APART), Solver.newton(), "no-minimum"),
+        (Risk(*APART, l2=0.1), Solver.newton(), "converged"),
+        (Risk([[0], [0], [1], [1]], [0, 1, 1, 1]), Solver.newton(), "no-minimum"),
+        (Risk(*APART, "perceptron"), Solver.sgd(1.0), "converged"),
+        (Risk([[10], [11]], [0, 1], "perceptron"), Solver.sgd(1.0, 2), "out-of-steps"),
+        (Risk(*XOR, "perceptron"), Solver.sgd(1.0), "oscillating"),
+        (Risk(*XOR, "perceptron"), Solver.gd(1.0), "oscillating"),  # its gradient is zero
+        (Risk(*XOR, hidden=(8,)), Solver.gd(0.5, 2000), "no-minimum"),
+        (Risk(*XOR, l2=0.01, hidden=(8,)), Solver.gd(0.5, 20_000), "converged"),
+        (Risk(*XOR, hidden=(8,)), Solver.gd(0.001, 10), "out-of-steps"),
+    ],
+)
+def test_status_on_data(risk, solver, status):
+    assert minimize(risk, solver).status == status
+
+
+def test_separable_rows_are_offered_a_penalty():
+    run = minimize(Risk(*APART), Solver.gd(1.0, 1000), checkpoints=1000)
+    assert "L2" in run.remedy
+    assert run.thetas[[10, 100, 1000], 1] == pytest.approx([2.103, 4.018, 6.231], abs=1e-3)

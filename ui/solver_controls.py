@@ -1,0 +1,37 @@
+"""Controls and wording shared by the views that run a solver."""
+
+from engine.optimize import Trajectory
+from ui import controls
+
+RULES = {
+    "plain": "Plain",
+    "momentum": "Momentum",
+    "nesterov": "Nesterov",
+    "adagrad": "AdaGrad",
+    "rmsprop": "RMSProp",
+    "adam": "Adam",
+}
+SAMPLINGS = {"replace": "Random draws", "shuffle": "Shuffled", "in-order": "In file order"}
+
+
+def rule(default: str = "plain") -> str:
+    return controls.menu("Update rule", "rule", RULES, default)
+
+
+def sampling(default: str = "shuffle") -> str:
+    return controls.menu("How rows are picked", "sampling", SAMPLINGS, default)
+
+
+def decay(default: float = 0.0) -> float:
+    hint = "Update t uses the step divided by t to this power. At 0 the step is constant."
+    return controls.slider("Step decay p", "decay", 0.0, 1.5, default, 0.05, help=hint)
+
+
+def endings(runs: dict[str, Trajectory]) -> str:
+    """How each run ended and what to do, in Markdown. Runs that ended alike share a line."""
+    alike: dict[tuple[str, str], list[str]] = {}
+    for name, run in runs.items():
+        alike.setdefault((run.status.label, run.remedy), []).append(name)
+    return "  \n".join(
+        f"**{', '.join(names)}: {status}.** {remedy}" for (status, remedy), names in alike.items()
+    )
