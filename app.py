@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from engine.errors import LabError
-from ui import link, run, server, site
+from ui import run, server, shell, site
 from ui.layout import warn
 
 HERE = Path(__file__).parent
@@ -23,10 +23,10 @@ def main() -> None:
     except LabError as error:
         with run.current().places.get("stage") or st.container():
             warn(error)
-    link.publish()
+    shell.close_view()
 
 
-app = st.App(main, routes=server.ROUTES, lifespan=server.lifespan)
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
 
 if __name__ == "__main__":
     main()

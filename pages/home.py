@@ -1,10 +1,9 @@
-"""What the lab is, and the way into each page."""
-
-import streamlit as st
+"""What the lab is, the course map, and practice."""
 
 from ui import link, run
+from ui.views import home
 
 if __name__ == "__main__":
     run.begin("")
-    link.follow([""])
-    st.title("Likelihood Lab", anchor=False)
+    link.follow(list(home.SECTIONS))
+    home.draw()

@@ -12,7 +12,7 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
-def _need(thing, reason):
+def need(thing, reason):
     if not thing:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
@@ -21,13 +21,13 @@ def _need(thing, reason):
 def reference():
     """The folder of public data sets, which are not part of this project."""
     folder = os.environ.get("LAB_REFERENCE_DATA")
-    _need(folder and Path(folder).is_dir(), "set LAB_REFERENCE_DATA to the reference data folder")
+    need(folder and Path(folder).is_dir(), "set LAB_REFERENCE_DATA to the reference data folder")
     return Path(folder)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    _need(driver.CHROMIUM, "install chromium, or set LAB_CHROMIUM to its path")
+    need(driver.CHROMIUM, "install chromium, or set LAB_CHROMIUM to its path")
     with driver.chromium() as browser:
         yield browser
 

@@ -1,6 +1,7 @@
 """An engine call written out as Python. That text is its cache key and its exported script."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
@@ -10,6 +11,8 @@ from math import isfinite
 from typing import Any
 
 import numpy as np
+
+RESULT = "\0"  # stands for an earlier result; no repr contains it
 
 
 class Upload(bytes):
@@ -26,13 +29,23 @@ class Upload(bytes):
 
 @dataclass(frozen=True)
 class Call:
-    variable: str
-    code: str  # refers to earlier results by their variables
-    imports: frozenset[str]
+    function: str
+    arguments: tuple[str, ...]
+    needs: tuple["Call", ...]  # one for each RESULT, in order
+    imports: frozenset[tuple[str, str]]  # (module, name)
     key: str
-    needs: tuple["Call", ...]
     private: bool  # it depends on an upload
     reads_upload: bool
+
+
+def _home(thing: Any) -> str:
+    """The shortest module path that offers `thing`."""
+    parts = thing.__module__.split(".")
+    paths = (".".join(parts[:n]) for n in range(1, len(parts) + 1))
+    for path in paths:
+        if vars(sys.modules[path]).get(thing.__name__) is thing:
+            return path
+    raise TypeError(f"A script cannot import {thing!r}.")
 
 
 class _Writer:
@@ -40,7 +53,7 @@ class _Writer:
 
     def __init__(self, earlier: Sequence[tuple[Call, Any]]) -> None:
         self.known = {id(result): call for call, result in earlier}
-        self.imports: set[str] = set()
+        self.imports: set[tuple[str, str]] = set()
         self.needs: list[Call] = []
         self.digests: list[str] = []
 
@@ -49,12 +62,14 @@ class _Writer:
             owner = thing.__self__
             spelt = self.name(owner) if isinstance(owner, type) else self.value(owner)
             return f"{spelt}.{thing.__name__}"
-        self.imports.add(f"from {thing.__module__} import {thing.__name__}")
+        self.imports.add((_home(thing), thing.__name__))
         return str(thing.__name__)
 
-    def call(self, function: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> str:
-        spelt = [*map(self.value, args), *(f"{k}={self.value(v)}" for k, v in kwargs.items())]
-        return f"{self.name(function)}({', '.join(spelt)})"
+    def arguments(self, args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[str, ...]:
+        return (*map(self.value, args), *(f"{k}={self.value(v)}" for k, v in kwargs.items()))
+
+    def built(self, kind: type, *args: Any, **kwargs: Any) -> str:
+        return f"{self.name(kind)}({', '.join(self.arguments(args, kwargs))})"
 
     def value(self, value: Any) -> str:
         match value:
@@ -71,11 +86,13 @@ class _Writer:
                 return repr(value)
             case _ if id(value) in self.known:
                 self.needs.append(self.known[id(value)])
-                return self.needs[-1].variable
+                return RESULT
             case Fraction():
-                return self.call(Fraction, [str(value)], {})
+                return self.built(Fraction, value.numerator, value.denominator)
             case list():
                 return f"[{', '.join(map(self.value, value))}]"
+            case tuple() if hasattr(value, "_fields"):
+                return self.built(type(value), *value)
             case tuple():
                 return f"({', '.join(map(self.value, value))}{',' * (len(value) == 1)})"
             case dict():
@@ -86,7 +103,7 @@ class _Writer:
                 changed = (f"{f.name}={v}" for f, v in spelt.items() if v != repr(f.default))
                 return f"{self.name(type(value))}({', '.join(changed)})"
             case _ if hasattr(value, "get_params"):  # an unfitted estimator
-                return self.call(type(value), [], value.get_params(deep=False))
+                return self.built(type(value), **value.get_params(deep=False))
         raise TypeError(f"A {type(value).__name__} is neither a setting nor a computed result.")
 
 
@@ -97,14 +114,14 @@ def write_call(
     earlier: Sequence[tuple[Call, Any]],
 ) -> Call:
     writer = _Writer(earlier)
-    code = writer.call(function, args, kwargs)
-    identity = [function.__module__, code, *writer.digests, *(call.key for call in writer.needs)]
+    name, arguments = writer.name(function), writer.arguments(args, kwargs)
+    identity = [sorted(writer.imports), name, arguments, writer.digests]
     return Call(
-        variable=f"result_{len(earlier) + 1}",
-        code=code,
-        imports=frozenset(writer.imports),
-        key=hashlib.sha256(repr(identity).encode()).hexdigest(),
-        needs=tuple(writer.needs),
+        name,
+        arguments,
+        tuple(writer.needs),
+        frozenset(writer.imports),
+        key=hashlib.sha256(repr([*identity, *(c.key for c in writer.needs)]).encode()).hexdigest(),
         private=bool(writer.digests) or any(call.private for call in writer.needs),
         reads_upload=bool(writer.digests),
     )

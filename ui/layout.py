@@ -29,6 +29,8 @@ def more() -> DeltaGenerator:
 
 def say(sentences: str) -> None:
     """What this run shows, in Markdown. A presenter reveals it when the room has guessed."""
+    if run.current().asking:
+        return
     with st.expander("Reveal", type="compact") if presenting() else st.container():
         st.markdown(sentences)
 

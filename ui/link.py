@@ -4,6 +4,8 @@ A key's first word says how far it reaches: see `EVERY_PAGE` and `WHOLE_PAGE`. A
 belongs to the view that uses it. Values are text, and untouched controls are left out.
 """
 
+from math import inf
+from time import monotonic
 from typing import cast
 
 import streamlit as st
@@ -12,6 +14,7 @@ from ui import run
 
 EVERY_PAGE = {"data", "present"}
 WHOLE_PAGE = {"view", "table", "sample", "lesson"}
+ECHO_SECONDS = 1.0
 
 Settings = dict[str, str]
 
@@ -54,24 +57,37 @@ def settings() -> Settings:
 def follow(views: list[str]) -> None:
     """Take on the URL if the visitor came by a link, and settle which view is open."""
     now, incoming = run.current(), st.query_params.to_dict()
-    page, published = st.session_state.get("published", (None, None))
-    # Just after a control changes, the browser may still report the URL from before it.
-    touched = st.session_state.pop("touched", False) and page == now.page
-    by_link = not touched and (incoming != published if page == now.page else bool(incoming))
+    by_link = bool(incoming) and not _is_echo(now.page, incoming)
     view = incoming.get("view") if by_link else get("view")
     now.view = view if view in views else views[0]
     if by_link:
-        incoming = {**{k: v for k, v in settings().items() if k == "present"}, **incoming}
+        st.session_state["published"] = []
+        kept = {key: value for key, value in settings().items() if key == "present"}
         for key in ("data", "view", ""):
             _stored(scope(key)).clear()
-        for key, value in incoming.items():
-            _stored(scope(key))[key] = value
+        for key, value in (kept | incoming).items():
+            put(key, value)
     publish()
+
+
+def _is_echo(page: str, incoming: Settings) -> bool:
+    """Whether this URL is the lab's own. A browser reports the old one until the new arrives."""
+    recent = [
+        (p, s) for p, s, until in st.session_state.get("published", []) if monotonic() < until
+    ]
+    touched = st.session_state.get("touched") and any(p == page for p, _ in recent)
+    return bool(touched) or (page, incoming) in recent
 
 
 def publish() -> None:
     """Write the settings into the URL."""
-    st.session_state.pop("touched", None)
-    st.session_state["published"] = (run.current().page, wanted := settings())
+    page, wanted = run.current().page, settings()
+    lapse = monotonic() + ECHO_SECONDS
+    earlier = [(p, s, min(until, lapse)) for p, s, until in st.session_state.get("published", [])]
+    st.session_state["published"] = [
+        *(e for e in earlier[-8:] if e[0] == page),
+        (page, wanted, inf),
+    ]
+    st.session_state["touched"] = False
     if st.query_params.to_dict() != wanted:
         st.query_params.from_dict(wanted)

@@ -22,9 +22,12 @@ class Control:
 class Run:
     page: str
     view: str = ""
+    heading: str = ""
+    asking: bool = False  # a lesson's answer is still hidden
     controls: dict[str, Control] = field(default_factory=dict)
     calls: list[tuple[Call, Any]] = field(default_factory=list)  # each with its result
     charts: list[Chart] = field(default_factory=list)
+    players: list[dict[str, Any]] = field(default_factory=list)  # what each chart's was sent
     facts: dict[str, Any] = field(default_factory=dict)  # numbers that a lesson may quote
     places: dict[str, DeltaGenerator] = field(default_factory=dict)
 

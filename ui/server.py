@@ -2,33 +2,49 @@
 
 import gc
 import gzip
+import sys
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
+from threading import Timer
 
-from plotly.offline import get_plotlyjs
+import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from streamlit import net_util
 
-from ui.player import PLOTLY_PATH
+from ui import site
+from ui.player import plotly_path, plotly_script
+
+# Streamlit would ask outside hosts for this computer's addresses, to print them and to vet origins.
+vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+# Starlette would write any upload over 1 MB to a temporary file.
+MultiPartParser.spool_max_size = sys.maxsize
 
 
 @cache
 def _zipped_plotly() -> bytes:
-    return gzip.compress(get_plotlyjs().encode(), compresslevel=4)
+    return gzip.compress(plotly_script().encode(), compresslevel=4)
 
 
 def _plotly(_request: Request) -> Response:
     """Serve the plotly package's own script, so that no page needs the internet."""
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=86400"}
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
     return Response(_zipped_plotly(), media_type="text/javascript", headers=headers)
 
 
-ROUTES = [Route(PLOTLY_PATH, _plotly)]
+def routes() -> list[Route]:
+    return [Route(plotly_path(), _plotly)]
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    for path in site.TITLES:
+        site.views(path)
     gc.freeze()  # Streamlit collects garbage after every rerun; spare it the libraries
+    if not st.get_option("server.headless"):
+        Timer(0.1, webbrowser.open, [site.address()]).start()
     yield

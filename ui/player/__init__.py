@@ -1,18 +1,28 @@
 """The component that shows every chart, and plays it in the browser if it moves."""
 
 from collections.abc import Callable
+from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
 
 from engine.figures.chart import Chart
 from engine.figures.style import INK, PAPER
-from ui import run
+from ui import run, site
 
 HTML, CSS, JS = (
     (Path(__file__).parent / f"player.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
 )
-PLOTLY_PATH = "/lab/plotly.min.js"
+_VERSION = version("plotly")
+
+
+def plotly_path() -> str:
+    return f"{site.base_path()}/lab/plotly-{_VERSION}.min.js"
+
+
+def plotly_script() -> str:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
 
 
 def show(
@@ -38,17 +48,14 @@ def show(
 
     # Registering is cheap, and each server or test runtime has a registry of its own.
     player = st.components.v2.component("player", html=HTML, css=CSS, js=JS, isolate_styles=False)
-    player(
-        key=key,
-        data={
-            "chart": chart.to_json(),
-            "plotly": PLOTLY_PATH,
-            "ink": INK,
-            "paper": PAPER,
-            "height": height,
-            "autoplay": autoplay,
-            "seconds": seconds,
-            "clickable": on_click is not None,
-        },
-        on_click_change=clicked,
-    )
+    options = {
+        "chart": chart.to_json(),
+        "ink": INK,
+        "paper": PAPER,
+        "height": height,
+        "autoplay": autoplay and not now.asking,
+        "seconds": seconds,
+    }
+    now.players.append(options)
+    live = {"plotly": plotly_path(), "clickable": on_click is not None}
+    player(key=key, data=options | live, on_click_change=clicked)

@@ -41,9 +41,9 @@ class Player {
   }
 
   load(options, report) {
-    const fresh = options.chart !== this.options?.chart;
+    const fresh = ["chart", "autoplay"].some((key) => options[key] !== this.options?.[key]);
     Object.assign(this, { options, report });
-    this.root.classList.toggle("clickable", options.clickable);
+    this.root.classList.toggle("clickable", Boolean(options.clickable));
     this.root.style.setProperty("--height", options.height ? `calc(${options.height}px * var(--lab-scale, 1))` : "");
     if (!fresh) return;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -58,6 +58,8 @@ class Player {
     if (!this.options) return;
     const { root, plot, options } = this, style = getComputedStyle(root);
     const scale = Number(style.getPropertyValue("--lab-scale") || 1), narrow = root.clientWidth < 560;
+    const page = root.closest(".block-container") ?? document.body;  // fill what is left of the first screen
+    root.style.setProperty("--top", `${Math.round(root.getBoundingClientRect().top - page.getBoundingClientRect().top)}px`);
     const look = [style.color, scale, plot.clientWidth, plot.clientHeight].join();
     if (look === this.look) return;
     const colors = new Map([[options.ink, style.color], [options.paper, style.backgroundColor]]);

@@ -1,0 +1,95 @@
+"""The player, in a real browser."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from engine.figures.style import INK
+from tests.app.player_page import NAME, chart
+from tests.browser import ROOT, STREAMLIT, serve, visit
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def alone(browser):
+    command = [*STREAMLIT[:-1], str(ROOT / "tests/app/player_page.py")]
+    with serve(command, cwd=ROOT, env={**os.environ, "PYTHONPATH": str(ROOT)}) as url:
+        yield url
+
+
+def frame(page):
+    return int(page.locator(".player").get_attribute("data-frame"))
+
+
+def test_autoplays_through_a_divergence_without_a_rerun(page, alone):
+    page.emulate_media(reduced_motion="no-preference")
+    page.goto(alone)
+    expect(page.locator(".player.playing")).to_be_visible()
+    expect(page.locator(".player output")).to_have_text("step 39")
+    expect(page.get_by_test_id("stText")).to_contain_text("runs 1,")
+    assert page.locator(".js-line").get_attribute("d")
+
+
+def test_keys_buttons_and_scrubbing(page, alone):
+    visit(page, alone)
+    assert frame(page) == 39  # reduced motion rests on the end
+    for key, expected in [("ArrowLeft", 38), ("PageUp", 37), ("PageDown", 38), ("ArrowRight", 39)]:
+        page.keyboard.press(key)
+        assert frame(page) == expected
+    page.get_by_label("Frame").fill("5")
+    page.get_by_label("Step forward").click()
+    assert frame(page) == 6
+    page.get_by_label("Step back").click()
+    assert page.locator(".player output").inner_text() == "step 5"
+    page.get_by_label("Speed").select_option("0.25")
+    page.get_by_role("heading").click()
+    page.keyboard.press("Space")
+    page.wait_for_selector('.player.playing:not([data-frame="5"])')
+    page.keyboard.press("Space")
+    assert not page.locator(".player.playing").count()
+    assert 5 < frame(page) < 39
+
+
+def test_fullscreen_fills_the_screen_and_keeps_playing(page, alone):
+    visit(page, alone)
+    page.get_by_label("Speed").select_option("0.25")
+    page.get_by_label("Play or pause").click()
+    page.get_by_label("Fullscreen").click()
+    page.wait_for_function(
+        "document.querySelector(':fullscreen .main-svg')?.clientHeight > 0.85 * innerHeight"
+    )
+    page.wait_for_selector(f'.player.playing:not([data-frame="{frame(page)}"])')
+    assert page.locator(".main-svg").first.bounding_box()["width"] > 1200
+
+
+def test_clicks_arrive_in_data_coordinates(page, alone):
+    visit(page, alone)
+    box = page.locator(".nsewdrag").bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 4, box["y"] + box["height"] / 5)
+    expect(page.get_by_test_id("stText")).to_contain_text("click 10 80")
+
+
+def test_follows_the_theme_and_shows_text_as_typed(page, alone):
+    visit(page, alone)
+    ink = "rgb({}, {}, {})".format(*bytes.fromhex(INK[1:]))
+    expect(page.locator(".js-line")).to_have_css("stroke", ink)
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator(".js-line")).not_to_have_css("stroke", ink)
+    assert page.locator(".legendtext").text_content() == NAME
+
+
+@pytest.mark.parametrize(("button", "magic"), [("PNG", b"\x89PNG"), ("SVG", b"<svg")])
+def test_saves_a_picture(page, alone, button, magic):
+    visit(page, alone)
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    assert download.value.path().read_bytes().startswith(magic)
+
+
+def test_the_same_chart_is_an_ordinary_plotly_figure():
+    figure = chart().plotly()
+    assert len(figure.frames) == 40
+    assert figure.frames[2].data[0].x == (0, 1, 2)
+    assert figure.layout.updatemenus[0].buttons[0].method == "animate"
