@@ -5,6 +5,7 @@ from engine.optimize.driver import minimize
 from engine.optimize.objective import Objective
 from engine.optimize.risk import Risk
 from engine.optimize.solver import Solver
+from engine.optimize.surface import Surface
 from engine.optimize.trajectory import Trajectory
 
-__all__ = ["Objective", "Risk", "Solver", "Status", "Trajectory", "minimize"]
+__all__ = ["Objective", "Risk", "Solver", "Status", "Surface", "Trajectory", "minimize"]

@@ -185,6 +185,8 @@ def _from_the_trend(
     progress, rises = early.mean() - late.mean(), np.diff(values) > 1e-13 * np.abs(values[1:])
     if len(values) < 4:
         stalled = values[-1] >= start and not noisy
+    elif rises.any() and noisy:  # losses have heavy tails, so compare their ranks
+        stalled = np.greater.outer(early, late).mean() < 0.9
     elif rises.any():
         stalled = progress <= 1.5 * late.std()
     else:  # checkpoints can fall in step with a cycle, and hide it
