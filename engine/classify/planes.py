@@ -1,0 +1,157 @@
+"""Compiled fits of many small linear classifiers at once.
+
+Each problem is a matrix M whose product with the parameters, M θ, is the margins. For two classes
+a row of M is (1, x) times the ±1 label. The θ that separate the classes form the cone M θ > 0.
+"""
+
+from math import inf, log, sqrt
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.formulas.compiler import formula, kernel
+from engine.formulas.losses import logistic, sigmoid
+
+SETTLED, SEPARATED, UNCERTAIN = range(3)  # how Newton's method ended
+SWEEPS = 60  # moves along each direction, in a walk
+
+
+@formula
+def _cost(margins: Floats, theta: Floats, penalty: Floats, barrier: bool) -> float:
+    """The total logistic loss, or the barrier -Σ log margin, plus the penalty."""
+    total = 0.0
+    for i in range(len(margins)):
+        if barrier:
+            total -= log(margins[i]) if margins[i] > 0 else -inf
+        else:
+            total += logistic(margins[i:], 1)
+    for j in range(len(theta)):
+        total += penalty[j] * theta[j] ** 2 / 2
+    return total
+
+
+@formula
+def _cholesky(H: Floats) -> bool:
+    """Overwrite H's lower triangle with L, where H = L Lᵀ. False if H was all but singular."""
+    regular = True
+    for i in range(len(H)):
+        row, diagonal = H[i], H[i, i]
+        for j in range(i + 1):
+            rest, above = row[j], H[j]
+            for k in range(j):
+                rest -= row[k] * above[k]
+            if j < i:
+                row[j] = rest / above[j]
+            elif rest > 1e-11 * diagonal:
+                row[j] = sqrt(rest)
+            else:  # this column repeats earlier ones: an infinite curvature holds it still
+                row[j], regular = inf, False
+    return regular
+
+
+@formula
+def _solve_upper(L: Floats, v: Floats) -> None:
+    """v ← L⁻ᵀ v."""
+    for i in range(len(v) - 1, -1, -1):
+        entry = v[i] = v[i] / L[i, i]
+        for j in range(i):
+            v[j] -= L[i, j] * entry
+
+
+@kernel
+def newton(Ms: Floats, thetas: Floats, penalty: Floats, barrier: bool, Ls: Floats) -> Ints:
+    """Minimise `_cost` for each M, moving its θ in place, and say how each run ended.
+
+    Without a penalty a run stops once θ separates. Ls receives each last Hessian's factor.
+    """
+    count, m, d = Ms.shape
+    outcomes = np.empty(count, np.intp)
+    scaled, margins, moved, slopes = np.empty((m, d)), np.empty(m), np.empty(m), np.empty(m)
+    step, trial = np.empty(d), np.empty(d)
+    for r in range(count):
+        M, theta, L = Ms[r], thetas[r], Ls[r % len(Ls)]
+        np.dot(M, theta, margins)
+        value, outcomes[r] = _cost(margins, theta, penalty, barrier), UNCERTAIN
+        for _ in range(200):
+            if penalty[-1] == 0 and value < 0.5:  # one wrong row alone would cost log 2
+                outcomes[r] = SEPARATED
+                break
+            for i in range(m):
+                slope = slopes[i] = 1 / margins[i] if barrier else sigmoid(-margins[i])
+                curvature = slope * slope if barrier else slope * (1 - slope)
+                for j in range(d):
+                    scaled[i, j] = curvature * M[i, j]
+            np.dot(M.T, scaled, L)
+            np.dot(slopes, M, step)
+            for j in range(d):
+                L[j, j] += penalty[j]
+                step[j] -= penalty[j] * theta[j]
+            regular, decrement = _cholesky(L), 0.0
+            for i in range(d):  # step ← L⁻¹ step
+                rest = step[i]
+                for j in range(i):
+                    rest -= L[i, j] * step[j]
+                step[i] = rest / L[i, i]
+                decrement += step[i] ** 2
+            _solve_upper(L, step)
+            length, before, reach = 1.0, value + 1e-12, 0.0
+            for _ in range(40):  # halve the step until it goes downhill
+                for j in range(d):
+                    trial[j] = theta[j] + length * step[j]
+                np.dot(M, trial, moved)
+                value, length = _cost(moved, trial, penalty, barrier), length / 2
+                if value <= before:
+                    break
+            if not value <= before:
+                break
+            for j in range(d):
+                theta[j] = trial[j]
+            for i in range(m):
+                reach, margins[i] = max(reach, abs(moved[i] - margins[i])), moved[i]
+            if decrement < (1e-2 if barrier else 1e-8):
+                if regular and reach < 0.01:  # margins that still move are running off to infinity
+                    outcomes[r] = SETTLED
+                break
+    return outcomes
+
+
+@kernel
+def hit_and_run(Ms: Floats, thetas: Floats, Ls: Floats, seeds: Ints) -> None:
+    """Walk each θ about its cone, in place, until it is a draw from N(0, I) within the cone.
+
+    A move picks a line through θ and jumps to a uniform point of the part that separates and lies
+    under a random level of the density. The lines run along the columns of L⁻ᵀ, which stretches
+    them to the cone's shape: otherwise a thin cone would allow only tiny moves.
+    """
+    count, m, d = Ms.shape
+    directions, rates, margins = np.empty((d, d)), np.empty((d, m)), np.empty(m)
+    for r in range(count):
+        np.random.seed(seeds[r])  # noqa: NPY002 (compiled code has a state of its own per thread)
+        theta = thetas[r]
+        for k in range(d):
+            for j in range(d):
+                directions[k, j] = j == k
+            _solve_upper(Ls[r], directions[k])
+        np.dot(directions, Ms[r].T, rates)  # how fast each margin changes along each direction
+        np.dot(Ms[r], theta, margins)
+        for move in range(SWEEPS * d):
+            u, rate = directions[move % d], rates[move % d]
+            uu = along = shrink = grow = 0.0
+            for j in range(d):
+                uu += u[j] * u[j]
+                along += u[j] * theta[j]
+            if uu == 0:
+                continue
+            for i in range(m):  # a margin reaches zero at t = -margin / rate
+                if rate[i] > grow * margins[i]:
+                    grow = rate[i] / margins[i]
+                elif rate[i] < shrink * margins[i]:
+                    shrink = rate[i] / margins[i]
+            half = sqrt(along**2 - 2 * uu * log(1 - np.random.random()))  # noqa: NPY002
+            low = max((-along - half) / uu, -1 / grow if grow else -inf)
+            high = min((-along + half) / uu, -1 / shrink if shrink else inf)
+            t = low + (high - low) * np.random.random()  # noqa: NPY002
+            for j in range(d):
+                theta[j] += t * u[j]
+            for i in range(m):
+                margins[i] += t * rate[i]
