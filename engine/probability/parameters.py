@@ -1,0 +1,95 @@
+"""How many free numbers a distribution needs, as exact integers with the working.
+
+A table of c cells that sums to 1 has c − 1 free numbers. Every count here is a sum of such terms.
+
+>>> print(grouped_count([[2] * 5, [2] * 5]))
+2·(2^5 − 1) = 62
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from math import log10, prod
+from operator import index
+
+from engine.errors import LabError
+
+MAX_DIGITS = 20_000
+
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Count:
+    value: int
+    working: str  # plain text, such as "15·3000^6 − 1"
+
+    @property
+    def digits(self) -> str:
+        """Every digit. Python's own `str` refuses very long integers."""
+        return str(Decimal(self.value))
+
+    @property
+    def short(self) -> str:
+        """In full while that fits on a line, and then rounded."""
+        if self.value < 10**15:
+            return f"{self.value:,}"
+        mantissa, exponent = f"{Decimal(self.value):.2e}".split("e+")
+        return f"{mantissa} × 10{exponent.translate(_RAISED)}"
+
+    def __int__(self) -> int:
+        return self.value
+
+    def __str__(self) -> str:
+        return f"{self.working} = {Decimal(self.value):,}"
+
+
+def table_count(sizes: Iterable[int], given: Iterable[int] = ()) -> Count:
+    """A table over variables with `sizes` states, for each setting of those with `given` states."""
+    (cells, spelt), (rows, times) = _product(sizes), _product(given)
+    working = f"{spelt} − 1" if times == "1" else f"{times}·({spelt} − 1)"
+    return Count(rows * (cells - 1), working)
+
+
+def full_count(sizes: Iterable[int]) -> Count:
+    """No assumption: one table over every variable. `sizes` are their numbers of states."""
+    return table_count(sizes)
+
+
+def grouped_count(groups: Iterable[Iterable[int]]) -> Count:
+    """Groups that are independent of one another: a full table for each."""
+    return _sum(map(table_count, groups))
+
+
+def independent_count(sizes: Iterable[int]) -> Count:
+    return grouped_count([size] for size in sizes)
+
+
+def naive_bayes_count(classes: int, sizes: Iterable[int]) -> Count:
+    """Features that are independent given the class: a prior, and a table for each."""
+    return _sum([table_count([classes]), *(table_count([size], [classes]) for size in sizes)])
+
+
+def network_count(sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]]) -> Count:
+    """Any Bayes net: a table for each variable given its parents."""
+    return _sum(table_count([sizes[v]], [sizes[u] for u in parents.get(v, ())]) for v in sizes)
+
+
+def _product(sizes: Iterable[int]) -> tuple[int, str]:
+    powers = Counter(map(index, sizes))
+    if any(size < 1 for size in powers):
+        raise LabError("Every variable needs at least one state.")
+    if (digits := sum(n * log10(size) for size, n in powers.items())) > MAX_DIGITS:
+        raise LabError(f"This count has about {digits:,.0f} digits. The limit is {MAX_DIGITS:,}.")
+    spelt = "·".join(f"{size}^{n}" if n > 1 else f"{size}" for size, n in powers.items())
+    return prod(size**n for size, n in powers.items()), spelt or "1"
+
+
+def _sum(counts: Iterable[Count]) -> Count:
+    """Equal terms are gathered, as in 3·2·(2 − 1)."""
+    terms, spelt = Counter(counts), []
+    for count, times in terms.items():
+        term = count.working if count.working.endswith(")") else f"({count.working})"
+        spelt.append(f"{times}·{term}" if times > 1 else term)
+    return Count(sum(count.value * n for count, n in terms.items()), " + ".join(spelt) or "0")
