@@ -11,34 +11,41 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 CHROMIUM = os.environ.get("LAB_CHROMIUM") or shutil.which("chromium")
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 
 
-def free_port():
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+def wait_for_port(port: int, server: subprocess.Popen[Any]) -> None:
+    for _ in range(2400):
+        assert server.poll() is None, "the server stopped"
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.05)
 
 
 @contextmanager
-def serve(command=STREAMLIT, **options):
+def serve(command: Sequence[str] = STREAMLIT, **options: Any) -> Iterator[str]:
     """Yield the URL of a fresh server that has had no request yet."""
     port = free_port()
     flags = ["--server.port", str(port), "--server.headless", "true"]
-    server = subprocess.Popen([*command, *flags], **{"stdout": subprocess.DEVNULL, **options})
+    options.setdefault("stdout", subprocess.DEVNULL)
+    server = subprocess.Popen([*command, *flags], **options)
     try:
-        for _ in range(2400):
-            assert server.poll() is None, "the server stopped"
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.05)
+        wait_for_port(port, server)
         yield f"http://127.0.0.1:{port}"
     finally:
         server.kill()
@@ -46,12 +53,12 @@ def serve(command=STREAMLIT, **options):
 
 
 @contextmanager
-def chromium():
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
-def new_page(browser, width=1280, height=720, **options):
+def new_page(browser: Browser, width: int = 1280, height: int = 720, **options: Any) -> Page:
     """A new visitor. Motion is reduced unless asked for, so animations rest on their last frame."""
     options.setdefault("reduced_motion", "reduce")
     page = browser.new_page(viewport={"width": width, "height": height}, **options)
@@ -59,7 +66,7 @@ def new_page(browser, width=1280, height=720, **options):
     return page
 
 
-def settle(page):
+def settle(page: Page) -> None:
     """Wait until the script has finished and every visible chart is drawn."""
     for _ in range(2):
         page.wait_for_timeout(250)
@@ -70,12 +77,12 @@ def settle(page):
         )
 
 
-def visit(page, url):
+def visit(page: Page, url: str) -> None:
     page.goto(url)
     settle(page)
 
 
-def upload(page, path):
+def upload(page: Page, path: str | Path) -> None:
     """Upload a table through the data picker."""
     page.get_by_role("button", name=re.compile("Upload")).first.click()
     page.locator("input[type=file]").first.set_input_files(path)
@@ -84,7 +91,7 @@ def upload(page, path):
     page.keyboard.press("Escape")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description="Save a screenshot of each link.")
     parser.add_argument("folder", type=Path)
     parser.add_argument("links", nargs="+")

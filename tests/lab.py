@@ -1,12 +1,16 @@
 """Open the lab without a browser."""
 
+from typing import Any, cast
 from urllib.parse import parse_qsl
 
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
+from engine.figures.chart import Chart
+from ui.run import Run
 
-def open_link(link, **session):
+
+def open_link(link: str, **session: object) -> AppTest:
     """Run a link such as "optimization?view=race&step=0.3", and fail on any exception."""
     path, _, query = link.lstrip("/").partition("?")
     lab = AppTest.from_string("from app import main; main()", default_timeout=120)
@@ -16,18 +20,22 @@ def open_link(link, **session):
         lab.session_state[name] = value
     lab.run()
     assert not lab.exception, lab.exception[0].message
-    assert lab.session_state["run"].page == path
+    assert last_run(lab).page == path
     return lab
 
 
-def results(lab):
+def last_run(lab: AppTest) -> Run:
+    return cast(Run, lab.session_state["run"])
+
+
+def results(lab: AppTest) -> list[Any]:
     """What the view computed, in order."""
-    return [result for _, result in lab.session_state["run"].calls]
+    return [result for _, result in last_run(lab).calls]
 
 
-def charts(lab):
-    return lab.session_state["run"].charts
+def charts(lab: AppTest) -> list[Chart]:
+    return last_run(lab).charts
 
 
-def prose(lab):
+def prose(lab: AppTest) -> str:
     return "\n".join(element.value for element in [*lab.markdown, *lab.caption, *lab.warning])

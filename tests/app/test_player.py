@@ -29,7 +29,7 @@ def test_autoplays_through_a_divergence_without_a_rerun(page, alone):
     expect(page.locator(".player.playing")).to_be_visible()
     expect(page.locator(".player output")).to_have_text("step 39")
     expect(page.get_by_test_id("stText")).to_contain_text("runs 1,")
-    assert page.locator(".js-line").get_attribute("d")
+    assert page.locator(".plot .js-line").first.get_attribute("d")
 
 
 def test_keys_buttons_and_scrubbing(page, alone):
@@ -74,9 +74,9 @@ def test_clicks_arrive_in_data_coordinates(page, alone):
 def test_follows_the_theme_and_shows_text_as_typed(page, alone):
     visit(page, alone)
     ink = "rgb({}, {}, {})".format(*bytes.fromhex(INK[1:]))
-    expect(page.locator(".js-line")).to_have_css("stroke", ink)
+    expect(page.locator(".plot .js-line").first).to_have_css("stroke", ink)
     page.emulate_media(color_scheme="dark")
-    expect(page.locator(".js-line")).not_to_have_css("stroke", ink)
+    expect(page.locator(".plot .js-line").first).not_to_have_css("stroke", ink)
     assert page.locator(".legendtext").text_content() == NAME
 
 
