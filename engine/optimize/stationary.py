@@ -32,12 +32,14 @@ def stationary_points(surface: Surface, centre: Floats, reach: float) -> list[St
     """Up to `MOST` points, those nearest the centre, lowest first. Others may exist."""
     with np.errstate(all="ignore"):
         found = _roots(surface, centre, reach)
-        if surface.has_kinks:
+        if surface.has_kinks or surface.has_roots:
             found = np.vstack([found, *_lowest_corner(surface, centre, reach)])
         found = found[np.argsort(np.abs(found - centre).max(axis=1), kind="stable")]
         points: list[StationaryPoint] = []
         while len(found) and len(points) < MOST:
-            points.append(_describe(surface, found[0], reach))
+            point = _describe(surface, found[0], reach)
+            if point.curvatures is not None or np.abs(point.at - centre).max() <= reach:
+                points.append(point)  # far away, a flat spot is more likely rounding
             found = found[np.abs(found - found[0]).max(axis=1) > 1e-3 * reach]
     return sorted(points, key=lambda point: round(point.value, 9))
 
@@ -75,16 +77,16 @@ def _lowest_corner(surface: Surface, centre: Floats, reach: float) -> Iterator[F
 
 def _ring(size: int, reach: float) -> Floats:
     angles = np.linspace(0, 2 * np.pi, 2 if size == 1 else 64, endpoint=False)
-    return 0.003 * reach * np.column_stack([np.cos(angles), np.sin(angles)])[:, :size]
+    return np.column_stack([np.cos(angles), np.sin(angles)])[:, :size] * (0.003 * reach)
 
 
 def _describe(surface: Surface, at: Floats, reach: float) -> StationaryPoint:
     if exact := _closed_form(surface, at):
         at = np.array(exact, dtype=float)
-    ring, value = at + _ring(surface.size, reach), surface.value(at)
-    curvatures = np.linalg.eigvalsh(np.nan_to_num(surface.hessian(at), posinf=0, neginf=0))
-    decisive = np.abs(curvatures).min() > 1e-3 * np.abs(surface.hessian(ring) - surface.hessian(at)).max()
-    decisive &= np.abs(curvatures).min() > 1e-12 * np.abs(curvatures).max() and not surface.has_kinks
+    ring, value, H = at + _ring(surface.size, reach), surface.value(at), surface.hessian(at)
+    curvatures = np.linalg.eigvalsh(np.nan_to_num(H, posinf=0, neginf=0))
+    doubt = max(1e-3 * np.abs(surface.hessian(ring) - H).max(), 1e-12 * np.abs(H).max())
+    decisive = np.abs(curvatures).min() > doubt and not surface.has_kinks
     bends = curvatures if decisive else surface.values(ring) - value
     mixed = "saddle" if surface.size == 2 else "inflection"
     noise = 0 if decisive else 1e-12 * np.nanmax(np.abs(bends), initial=0)
@@ -94,14 +96,14 @@ def _describe(surface: Surface, at: Floats, reach: float) -> StationaryPoint:
 
 
 def _closed_form(surface: Surface, at: Floats) -> tuple[Any, ...] | None:
-    import mpmath
+    from sympy.core.evalf import mp
 
     from engine.optimize.symbols import Program
 
     # Long decimals would grind on a tower of powers that floats simply overflow.
     if np.abs(at).max() > 1e9 or not np.isfinite(Program(surface.slopes).working(at)).all():
         return None
-    digits = mpmath.mp.clone()
+    digits = mp.clone()
     digits.dps = 60
     slopes = Program(surface.slopes, digits)
     for guess in product(*(list(islice(_guesses(float(v)), 2)) for v in at)):

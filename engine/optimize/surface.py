@@ -1,5 +1,8 @@
 """A typed function of x, or of x and y, as an objective."""
 
+import re
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +24,7 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "bowl": Preset("Round bowl", "x^2 + y^2", (-2.5, 2.0), 3.0),
-    "valley": Preset("Narrow valley", "x^2 + 10y^2", (-2.7, 1.5), 3.0),
+    "valley": Preset("Narrow valley", "x^2 + 25y^2", (-2.7, 1.5), 3.0),
     "cap": Preset("Concave cap", "-x^2 - y^2", (0.2, 0.1), 3.0),
     "saddle": Preset("Saddle", "x^2 - y^2", (-2.5, 0.01), 3.0),
     "kink": Preset("Kink", "|x| + 2|y|", (-2.55, 1.73), 3.0),
@@ -41,6 +44,7 @@ class Surface(Objective):
         self.size = 2 if self.formula.has(symbols.y) else 1
         self.variables = (symbols.x, symbols.y)[: self.size]
         self.has_kinks = bool(self.formula.has(*symbols.KINKS))
+        self.has_roots = bool(self.formula.has(symbols.sqrt, symbols.power))  # as a cone has
         self.slopes = [self.formula.diff(v) for v in self.variables]
         if sum(map(_parts, self.slopes)) > MOST_PARTS:
             raise LabError("This formula's derivatives are too long to show. Try a simpler one.")
@@ -82,13 +86,19 @@ class Surface(Objective):
         if not self.has_kinks:  # no step is safe at a kink
             with np.errstate(all="ignore"):
                 step = self._backtrack(step, start)
-        return float(step if solver.rule == "plain" else step / 4)
+        return float(step if solver.rule == "plain" else step / 2)
+
+    @cached_property
+    def tex(self) -> tuple[str, str, str]:
+        """The formula, its gradient and its Hessian."""
+        return to_tex([[self.formula]]), to_tex([[g] for g in self.slopes]), to_tex(self.curvatures)
 
     def _backtrack(self, step: float, theta: Floats) -> float:
         """A step of 1/L gains at least step·‖g‖²/2. Shrink the step wherever it does not."""
+        top = self.value(theta)
         for _ in range(60):
             g, here = self.gradient(theta), self.value(theta)
-            if not 1e-13 * abs(here) < step * (g @ g) < 1e100:
+            if not 1e-9 * (top - here) + 1e-13 * abs(here) < step * (g @ g) < 1e100:
                 break
             if self.value(theta - step * g) <= here - 0.49 * step * (g @ g):
                 theta = theta - step * g
@@ -109,6 +119,21 @@ def grid(centre: Floats, reach: float, count: int) -> Floats:
     """Evenly spaced points, shaped (x, 1) or (y, x, 2)."""
     ticks = [middle + np.linspace(-reach, reach, count) for middle in centre]
     return np.stack(np.meshgrid(*ticks), axis=-1)
+
+
+def to_tex(rows: Iterable[Iterable[Any]]) -> str:
+    """A matrix of expressions or decimals. A single entry stands without brackets."""
+    from sympy import latex
+
+    def entry(value: Any) -> str:
+        if isinstance(value, float):
+            return re.sub(r"e\+?(-?)0*(\d+)", r"\\times10^{\1\2}", f"{value + 0:.5g}")
+        text = str(latex(value, ln_notation=True))
+        return text if len(text) < 1500 else r"\text{(too long to show)}"
+
+    cells = [[entry(value) for value in row] for row in rows]
+    body = r" \\ ".join(" & ".join(row) for row in cells)
+    return body if len(cells) == 1 else rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
 
 
 def _parts(expression: Any) -> int:

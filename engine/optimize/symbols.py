@@ -117,6 +117,6 @@ class Program:
         if node.args:
             fast, exact = node.routines
             return getattr(self._digits, exact) if self._digits and exact else fast
-        number = {e: sympy.E, pi: sympy.pi}.get(node, node)
+        number = node.subs({e: sympy.E, pi: sympy.pi}) if node.is_Symbol else node
         value = self._digits.mpf(str(number.evalf(60))) if self._digits else np.float64(number)
         return lambda: value
