@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -114,28 +114,27 @@ def check_joint(table: Table) -> None:
 
 def answer(query: Query, joint: Table) -> Answer:
     """P(A | B) = P(A, B) / P(B), where each is a sum of cells of the joint."""
+    check_joint(joint)
     small = joint.marginal(*query.variables)
-    check_joint(small if not joint.given else joint)
 
     def total(events: tuple[Event, ...], ranging: tuple[str, ...]) -> Table:
         selected = small.values * holds(And(events), small.states)
         return Table.unchecked(small.states, selected).marginal(*ranging)
 
     above = total(query.events + query.conditions, query.targets + query.given)
-    below = total(query.conditions, query.given).spread(above.variables)
-    possible = np.asarray(below > 0)
-    if not possible.any():
+    below = total(query.conditions, query.given)
+    if not below.values.any():
         raise LabError(
             f"{spell_probability(map(str, query.conditions))} is zero, so the conditional is "
             "undefined. Condition on something that can happen."
         )
-    values = np.where(possible, above.values / np.where(possible, below, 1), np.nan)
-    return Answer(query, joint, Table.unchecked(above.states, values, query.given))
+    return Answer(query, joint, above.over(below))
 
 
 def _working(result: Answer) -> Iterator[Step]:
     query, joint, states = result.query, result.joint, result.joint.states
     nothing = ~holds(And(()), states)
+    write = partial(brief, over=joint.rows)
     found: tuple[tuple[int, ...], ...] = ()
 
     def settings(variables: tuple[str, ...]) -> Iterator[tuple[tuple[int, ...], list[Event]]]:
@@ -143,12 +142,13 @@ def _working(result: Answer) -> Iterator[Step]:
             yield index, [Is(v, states[v][i]) for v, i in zip(variables, index, strict=True)]
 
     def select(events: list[Event]) -> tuple[Mask, Number, str, str]:
+        events = list(dict.fromkeys(events))
         mask = holds(And(tuple(events)), states)
         cells = joint.values[np.broadcast_to(mask, joint.values.shape)]
-        terms = [*map(brief, cells[:6]), *["…"] * (len(cells) > 6)]
-        added = f"{' + '.join(terms)} = " * (len(cells) > 1) + brief(cells.sum())
+        terms = [*map(write, cells[:6]), *["…"] * (len(cells) > 6)]
+        added = f"{' + '.join(terms)} = " * (len(cells) > 1) + write(cells.sum())
         count = "the cell" if len(cells) == 1 else f"the {len(cells):,} cells"
-        where = f"Select {count} where {And(tuple(events))}."
+        where = f"Select {count} where {events[0] if len(events) == 1 else And(tuple(events))}."
         return mask, cells.sum(), where, f"Sum: {spell_probability(map(str, events))} = {added}"
 
     for column, fixed in settings(query.given):
@@ -166,7 +166,7 @@ def _working(result: Answer) -> Iterator[Step]:
             if below is not None:
                 asked = spell_probability(map(str, events), map(str, conditions))
                 value = in_full(result.values[row + column])
-                line = f"Divide: {asked} = {brief(above)} ÷ {brief(below)} = {value}"
+                line = f"Divide: {asked} = {write(above)} ÷ {write(below)} = {value}"
                 yield Step("divide", line, event, condition, found)
         if len(found) == WORKED_CELLS:
             return

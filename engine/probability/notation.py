@@ -12,6 +12,8 @@ Number = Fraction | float
 
 WORD = r"""[^\s()|,=≠!¬~&∧∨∩∪"“”'‘’][^\s()|,=≠!¬~&∧∨∩∪"“”]*"""
 KEYWORDS = ("and", "or", "not")
+_DECIMAL = r"(?:[0-9]{1,70}(?:\.[0-9]{0,70})?|\.[0-9]{1,70})(?:[eE][+-]?[0-9]{1,2})?"
+_NUMBER = re.compile(rf"(?P<above>[+-]?{_DECIMAL})(?: ?/ ?(?P<below>{_DECIMAL}))?(?P<per> ?%)?")
 
 
 def matches(name: object, names: Collection[str]) -> list[str]:
@@ -39,7 +41,11 @@ def spell(name: str) -> str:
     """A name as it is typed in a query: in quotes if it is odd."""
     words = name.split(" ")
     plain = all(re.fullmatch(WORD, w) and w.lower() not in (*KEYWORDS, "*") for w in words)
-    return name if plain else '"' + name.replace('"', '""') + '"'
+    return name if plain else quoted(name)
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
 def spell_assignment(states: Mapping[str, str]) -> str:
@@ -56,13 +62,18 @@ def decimal(value: Number, digits: int = 4) -> str:
     """Rounded, but never to 0 or 1 when it is neither."""
     if isnan(value):
         return "undefined"
-    text = f"{float(value):.{digits}g}"
-    return f"{float(value):.12g}" if text == "1" else text
+    texts = (f"{float(value):.{d}g}" for d in range(digits, 13))
+    return next((text for text in texts if text != "1"), "1")
 
 
-def brief(value: Number) -> str:
-    """A short decimal if that is exact, else a short fraction, else a rounded decimal."""
+def brief(value: Number, over: int | None = None) -> str:
+    """A short decimal if that is exact, else a short fraction, else a rounded decimal.
+
+    With `over`, a count out of that many.
+    """
     if isinstance(value, Fraction):
+        if over:
+            return f"{value * over}/{over}"
         if 10**6 % value.denominator == 0:
             return f"{float(value):.15g}"
         if value.denominator < 10**5:
@@ -78,3 +89,20 @@ def in_full(value: Number) -> str:
         return str(value)
     ends = 10**6 % value.denominator == 0
     return f"{value} = {brief(value)}" if ends else f"{value} ≈ {decimal(value)}"
+
+
+def exactly(value: Fraction) -> str:
+    """Text that `read_number` reads back as the same number."""
+    short = brief(value)
+    return short if Fraction(short) == value else str(value)
+
+
+def read_number(text: str, what: str) -> Fraction:
+    """A decimal, fraction, percentage or count, read exactly. `what` names it in a message."""
+    typed = text.strip().replace("−", "-")
+    if not (match := _NUMBER.fullmatch(typed)) or not Fraction(match["below"] or 1):
+        raise LabError(f"{what} is “{typed[:30]}”. Write a number such as 0.15, 1/6 or 42.")
+    value = Fraction(match["above"]) / Fraction(match["below"] or 1) / (100 if match["per"] else 1)
+    if value < 0:
+        raise LabError(f"{what} is {typed}. It cannot be negative.")
+    return value

@@ -75,6 +75,48 @@ class Table:
         table.counts = None
         return table
 
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        variables: Sequence[str] | None = None,
+        *,
+        weight: str | None = None,
+        bins: int | None = None,
+        alpha: float = 0,
+        limit: int = MAX_CELLS,
+    ) -> "Table":
+        """The joint of these columns (by default, all), counting each row once or by `weight`.
+
+        Numbers with many values are cut into `bins` of about equal count. A gap is a state of its
+        own. `alpha` is added to every count, and more than `limit` cells are refused.
+        """
+        from engine.probability.counting import count_rows
+
+        return cls.from_counts(*count_rows(frame, variables, weight, bins, limit), alpha)
+
+    @classmethod
+    def from_counts(cls, states: States, counts: Any, alpha: float = 0) -> "Table":
+        """Each count's share of the total, after adding `alpha` to each."""
+        if not 0 <= alpha < np.inf:
+            raise LabError("Smoothing must be a number, 0 or more.")
+        tally = cls(states, counts)
+        if not tally.values.any():
+            raise LabError("Every count is zero, so there is nothing to share out.")
+        smoothed = tally.values + (Fraction(str(alpha)) if tally.exact else alpha)
+        table = cls.unchecked(tally.states, smoothed / np.sum(smoothed))
+        table.counts = tally.values
+        return table
+
+    @property
+    def rows(self) -> int | None:
+        """N, if every cell is exactly a whole count over N."""
+        if self.counts is None or not self.exact:
+            return None
+        total = self.counts.sum()
+        pairs = zip(self.counts.flat, self.values.flat, strict=True)
+        return int(total) if all(n.denominator == 1 and n == p * total for n, p in pairs) else None
+
     @property
     def variables(self) -> tuple[str, ...]:
         return tuple(self.states)
@@ -119,7 +161,12 @@ class Table:
         """Keep these variables, in this order, and add up over the rest."""
         kept = self.named(variables)
         summed = self.sum_out(*(v for v in self.states if v not in kept))
-        return Table.unchecked({v: self.states[v] for v in kept}, summed.spread(kept), summed.given)
+        table = Table.unchecked(
+            {v: self.states[v] for v in kept}, summed.spread(kept), summed.given
+        )
+        if self.counts is not None:
+            table.counts = Table.unchecked(self.states, self.counts).marginal(*kept).values
+        return table
 
     def restrict(self, evidence: Mapping[str, str]) -> "Table":
         """The slice that agrees with the evidence. Evidence on other variables is ignored."""
@@ -138,6 +185,16 @@ class Table:
                 what = spell_assignment(where) or "The evidence"
                 raise LabError(f"{what} has probability zero, so the conditional is undefined.")
         return Table.unchecked(self.states, self.values / totals.spread(self.variables), kept)
+
+    def conditional(self, given: Sequence[str]) -> "Table":
+        """As `normalise`, with NaN wherever the condition has probability zero."""
+        return self.over(self.marginal(*given))
+
+    def over(self, below: "Table") -> "Table":
+        """Divide by a table of some of the same variables. Dividing by zero gives NaN."""
+        totals = below.arranged(self.states).spread(self.variables)
+        values = np.where(totals > 0, self.values / np.where(totals > 0, totals, 1), np.nan)
+        return Table.unchecked(self.states, values, below.variables)
 
     def arranged(self, states: States) -> "Table":
         """The same table, with each variable's states in the order that `states` gives."""

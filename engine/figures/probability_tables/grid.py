@@ -50,7 +50,7 @@ def table_panel(
     shade = grid.extended(0.25 + 0.75 * depth / (depth.max() or 1)) * grid.inner
 
     traces = [grid.heatmap(grid.place(shade, np.nan), [0.05, 0.3], GREY)]
-    above = np.False_
+    above: Any = False
     for color, masks in reversed(list((lit or {}).items())):
         cells = np.array([grid.lit(mask) for mask in masks]) & ~above
         frames = [{"z": grid.place(on, 0).astype(np.uint8)} for on in cells]
@@ -110,7 +110,10 @@ class _Grid:
         self.x = np.cumsum([0, *np.maximum(across * self.abreast, 1e-3)]) * self.wide
         self.y = np.cumsum([0.5 * bool(rest), *np.maximum(down * deep, 1e-3)]) * self.high
         r, c, b = np.indices(self.inner.shape)
-        self.at = (b // self.abreast * len(down) + 2 + r, b % self.abreast * len(across) + 1 + c)
+        self.at: tuple[Any, Any] = (
+            b // self.abreast * len(down) + 2 + r,
+            b % self.abreast * len(across) + 1 + c,
+        )
 
     def _padding(self) -> list[tuple[int, int]]:
         return [(0, int(d in self.summed)) for d in range(3)]
