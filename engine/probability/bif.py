@@ -167,7 +167,7 @@ class _Reader:
                 written.append(self.block())
         check_variables(len(declared))
 
-        tables, places = {}, {}
+        tables, places = dict[str, Table](), dict[str, int]()
         for block in written:
             self.at = block.at
             v, *parents = (find(t.text, self.states, "variable") for t in block.family)

@@ -87,7 +87,7 @@ def witnesses(parents: Parents, given: Iterable[str]) -> dict[str, str]:
 
 def active_path(
     parents: Parents, children: Parents, xs: Sequence[str], ys: Sequence[str], given: Collection[str]
-) -> tuple[str, ...] | None:  # fmt: skip
+) -> tuple[str, ...] | None:
     """The shortest path that carries influence, or None. This is Shachter's Bayes ball."""
     opened = witnesses(parents, given)
     # The ball is at a variable, and either came down an arrow into it or did not.

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.formulas.compiler import formula, kernel
+from engine.probability.events import Mask
 
 HIDDEN, ASKED, IRRELEVANT = -1, -2, -3
 MOST_WORK = 20_000_000  # cells, over all the products that one question needs
@@ -68,7 +69,7 @@ def plan(roles: Ints, sizes: Ints, families: Ints, starts: Ints) -> tuple[Ints, 
 
 
 @formula
-def _neighbours(a: int, linked: Ints, near: Ints, free: Ints, sizes: Ints) -> tuple[int, float]:
+def _neighbours(a: int, linked: Mask, near: Ints, free: Ints, sizes: Ints) -> tuple[int, float]:
     """List a's neighbours in `near`. Returns how many, and the cells of a table over them and a."""
     count, cells = 0, 1.0 * sizes[free[a]]
     for b in range(len(linked)):
@@ -79,7 +80,7 @@ def _neighbours(a: int, linked: Ints, near: Ints, free: Ints, sizes: Ints) -> tu
 
 
 @formula
-def _new_links(linked: Ints, near: Ints, count: int) -> int:
+def _new_links(linked: Mask, near: Ints, count: int) -> int:
     if count >= _CROWD:
         return count * count
     new = 0
@@ -144,7 +145,7 @@ def _first(axes: Ints, rank: Ints) -> int:
 def _multiply(
     product: Floats, scope: Ints, factor: Floats, axes: Ints, roles: Ints, sizes: Ints, index: Ints
 ) -> None:
-    """Multiply each cell of `product` by the cell of `factor` that agrees with it and the evidence."""
+    """Multiply each cell by the cell of `factor` that agrees with it and with the evidence."""
     index[0], filled = 0, 1
     for v in axes:
         index[0] = index[0] * sizes[v] + max(roles[v], 0)
