@@ -58,47 +58,65 @@ def _solve_upper(L: Floats, v: Floats) -> None:
             v[j] -= L[i, j] * entry
 
 
+@formula
+def _solve_lower(L: Floats, v: Floats) -> None:
+    """v ← L⁻¹ v."""
+    for i in range(len(v)):
+        rest = v[i]
+        for j in range(i):
+            rest -= L[i, j] * v[j]
+        v[i] = rest / L[i, i]
+
+
 @kernel
 def newton(Ms: Floats, thetas: Floats, penalty: Floats, barrier: bool, Ls: Floats) -> Ints:
     """Minimise `_cost` for each M, moving its θ in place, and say how each run ended.
 
     Without a penalty a run stops once θ separates. Ls receives each last Hessian's factor.
+    A penalised loss has one minimum whatever the path, so two short cuts are safe: start at the
+    mean of the answers so far, and keep a Hessian for as long as it gives fast progress.
     """
     count, m, d = Ms.shape
-    outcomes = np.empty(count, np.intp)
+    outcomes, unique = np.empty(count, np.intp), penalty[-1] > 0 and not barrier
     scaled, margins, moved, slopes = np.empty((m, d)), np.empty(m), np.empty(m), np.empty(m)
-    step, trial = np.empty(d), np.empty(d)
+    step, trial, usual = np.empty(d), np.empty(d), np.zeros(d)
     for r in range(count):
         M, theta, L = Ms[r], thetas[r], Ls[r % len(Ls)]
+        for j in range(d * unique):
+            theta[j] = usual[j]
         np.dot(M, theta, margins)
         value, outcomes[r] = _cost(margins, theta, penalty, barrier), UNCERTAIN
+        stale, regular, previous = True, True, inf
         for _ in range(200):
             if penalty[-1] == 0 and value < 0.5:  # one wrong row alone would cost log 2
                 outcomes[r] = SEPARATED
                 break
             for i in range(m):
-                slope = slopes[i] = 1 / margins[i] if barrier else sigmoid(-margins[i])
-                curvature = slope * slope if barrier else slope * (1 - slope)
+                slopes[i] = 1 / margins[i] if barrier else sigmoid(-margins[i])
+            if stale:
+                for i in range(m):
+                    curvature = slopes[i] * (slopes[i] if barrier else 1 - slopes[i])
+                    for j in range(d):
+                        scaled[i, j] = curvature * M[i, j]
+                np.dot(M.T, scaled, L)
                 for j in range(d):
-                    scaled[i, j] = curvature * M[i, j]
-            np.dot(M.T, scaled, L)
+                    L[j, j] += penalty[j]
+                regular = _cholesky(L)
             np.dot(slopes, M, step)
             for j in range(d):
-                L[j, j] += penalty[j]
                 step[j] -= penalty[j] * theta[j]
-            regular, decrement = _cholesky(L), 0.0
-            for i in range(d):  # step ← L⁻¹ step
-                rest = step[i]
-                for j in range(i):
-                    rest -= L[i, j] * step[j]
-                step[i] = rest / L[i, i]
-                decrement += step[i] ** 2
+            _solve_lower(L, step)
+            decrement = np.dot(step, step)  # twice the fall that the full step promises
             _solve_upper(L, step)
-            length, before, reach = 1.0, value + 1e-12, 0.0
+            quick = unique and decrement < min(previous / 20, 1.0)
+            stale, previous = not quick, decrement
+            length, before, reach = 1.0, value + 1e-12 * m, 0.0
             for _ in range(40):  # halve the step until it goes downhill
                 for j in range(d):
                     trial[j] = theta[j] + length * step[j]
                 np.dot(M, trial, moved)
+                if quick and decrement < 1e-2:  # this near, it does
+                    break
                 value, length = _cost(moved, trial, penalty, barrier), length / 2
                 if value <= before:
                     break
@@ -108,10 +126,12 @@ def newton(Ms: Floats, thetas: Floats, penalty: Floats, barrier: bool, Ls: Float
                 theta[j] = trial[j]
             for i in range(m):
                 reach, margins[i] = max(reach, abs(moved[i] - margins[i])), moved[i]
-            if decrement < (1e-2 if barrier else 1e-8):
+            if decrement < (1e-2 if barrier else 1e-9):
                 if regular and reach < 0.01:  # margins that still move are running off to infinity
                     outcomes[r] = SETTLED
                 break
+        for j in range(d):
+            usual[j] += (theta[j] - usual[j]) / (r + 1)
     return outcomes
 
 

@@ -53,8 +53,9 @@ def logistic_planes(X: Floats, y: Ints, k: int = 2, l2: float = 0.0) -> tuple[Fl
 
     Returns a row (intercept, weights) for each set and score, and how each fit ended.
     """
-    centre = X.mean(axis=1, keepdims=True)  # moves only the intercept, and spares the rounding
-    M = _margin_rows(X - centre, y, k)
+    # Measuring from amid the rows moves only the intercept, and spares the rounding.
+    centre = X[:, :1] + (X[:, 1:8] - X[:, :1]).sum(axis=1, keepdims=True) / min(X.shape[1], 8)
+    M = _margin_rows(X, y, k, centre)
     count, m, size = M.shape
     thetas, penalty = np.zeros((count, size)), float(l2) * m * (np.arange(size) > 0)
     outcomes = newton(M, thetas, penalty, False, np.empty((1, size, size)))
@@ -67,7 +68,7 @@ def random_planes(X: Floats, y: Ints, k: int, seeds: Ints) -> tuple[Floats, NDAr
     """As `logistic_planes`, but a random separator for each set that has one; and which do."""
     planes, outcomes = logistic_planes(X, y, k)
     separable = outcomes == SEPARATED
-    M = _margin_rows(X[separable], y[separable], k)
+    M = _margin_rows(X[separable], y[separable], k, np.zeros((1, 1, 1)))
     count, m, size = M.shape
     thetas, shapes = planes[separable].reshape(count, size), np.zeros((count, size, size))
     thetas *= np.sqrt(m) / np.linalg.norm(thetas, axis=1, keepdims=True)
@@ -79,7 +80,7 @@ def random_planes(X: Floats, y: Ints, k: int, seeds: Ints) -> tuple[Floats, NDAr
     return planes, separable
 
 
-def _margin_rows(X: Floats, y: Ints, k: int) -> Floats:
+def _margin_rows(X: Floats, y: Ints, k: int, origin: Floats) -> Floats:
     """For each set, the matrix that turns θ into each row's lead over each wrong class."""
     (count, m, d), scores = X.shape, 1 if k == 2 else k
     size = scores * (d + 1)
@@ -90,6 +91,8 @@ def _margin_rows(X: Floats, y: Ints, k: int) -> Floats:
         )
     codes = np.eye(k)[:, -scores:]
     leads = codes[:, None] - codes[(np.arange(k)[:, None] + np.arange(1, k)) % k]
-    design = np.ones((count, m, 1, 1, d + 1))
-    design[:, :, 0, 0, 1:] = X
-    return np.asarray(leads[y][..., None] * design).reshape(count, m * (k - 1), size)
+    M, signs = np.empty((count, m, k - 1, scores, d + 1)), leads.take(y, axis=0)
+    M[..., 0] = 1
+    np.subtract(X[:, :, None, None], origin[:, :, None, None], out=M[..., 1:])
+    M *= signs[..., None]
+    return M.reshape(count, m * (k - 1), size)

@@ -86,7 +86,11 @@ def witnesses(parents: Parents, given: Iterable[str]) -> dict[str, str]:
 
 
 def active_path(
-    parents: Parents, children: Parents, xs: Sequence[str], ys: Sequence[str], given: Collection[str]
+    parents: Parents,
+    children: Parents,
+    xs: Sequence[str],
+    ys: Sequence[str],
+    given: Collection[str],
 ) -> tuple[str, ...] | None:
     """The shortest path that carries influence, or None. This is Shachter's Bayes ball."""
     opened = witnesses(parents, given)

@@ -34,7 +34,9 @@ class Step:
     result: Factor
 
     def __str__(self) -> str:
-        terms = " × ".join([factor.name for factor in self.inputs[:6]] + ["…"] * (len(self.inputs) > 6))
+        terms = " × ".join(
+            [factor.name for factor in self.inputs[:6]] + ["…"] * (len(self.inputs) > 6)
+        )
         if self.variable is None:
             return f"{self.result.name} ∝ {terms}"
         return f"{self.result.name} = Σ over {spell(self.variable)} of {terms}"
