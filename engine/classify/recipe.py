@@ -1,0 +1,95 @@
+"""A model with its features and settings, and the same once fitted to a Dataset."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from engine.arrays import Floats
+from engine.classify.discriminative import MLP, MODELS, Discriminative
+from engine.classify.polynomial import Polynomial
+from engine.data import Dataset
+from engine.errors import LabError
+from engine.optimize import Solver
+
+
+@dataclass(frozen=True)
+class Recipe:
+    model: str = "logistic"  # one of `MODELS`
+    degree: int = 1
+    l2: float = 0.0
+    hidden: tuple[int, ...] = (5,)  # this and the activation matter only to an MLP
+    activation: str = "tanh"
+    solver: Solver | None = None
+
+    @property
+    def name(self) -> str:
+        name = self.model.capitalize()
+        if self.model == "mlp":
+            name = f"MLP ({'-'.join(map(str, self.hidden))} {self.activation})"
+        return name + f", degree {self.degree}" * (self.degree > 1)
+
+    def estimator(self) -> Discriminative:
+        if self.model not in MODELS:
+            raise LabError(f"Choose a model from: {', '.join(MODELS)}.")
+        if self.model == "mlp":
+            return MLP(self.hidden, self.activation, self.l2, self.solver)
+        return MODELS[self.model](self.l2, self.solver)
+
+    def fit(self, train: Dataset) -> "Fitted":
+        terms = Polynomial(train.X, self.degree, train.weights)
+        model = self.estimator().fit(terms.transform(train.X), train.y, train.weights)
+        return Fitted(self, train, terms, model)
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """Takes rows encoded as `train` is, and answers for every class, seen in training or not."""
+
+    recipe: Recipe
+    train: Dataset
+    terms: Polynomial
+    model: Discriminative
+
+    @property
+    def inputs(self) -> list[str]:
+        return self.terms.names(self.train.columns)
+
+    def scores(self, X: Floats, thetas: Floats | None = None) -> Floats:
+        """A score for each class: by the final weights, or a table for each of `thetas`."""
+        model, k = self.model, len(self.train.classes)
+        S = model.risk_.scores(model.theta_ if thetas is None else thetas, self.terms.transform(X))
+        S = np.nan_to_num(S, posinf=1e300, neginf=-1e300)  # a diverged run still has to answer
+        if S.shape[-1] == 1:
+            S = np.concatenate([np.zeros_like(S), S], axis=-1)
+        if S.shape[-1] == k:
+            return S
+        every = np.repeat(S.min(axis=-1, keepdims=True) - 1000, k, axis=-1)
+        every[..., model.classes_] = S
+        return every
+
+    def probabilities(self, X: Floats) -> Floats:
+        return np.asarray(softmax(self.scores(X), axis=-1))
+
+    def measure(self, rows: Dataset) -> Floats:
+        """The final mean loss and error."""
+        return self.history(rows, self.model.theta_[None])[:, 0]
+
+    def history(self, rows: Dataset, thetas: Floats, most: int | None = None) -> Floats:
+        """The mean loss, without the penalty, and the error at each of `thetas`: (2, thetas).
+
+        With `most`, they are estimated from that many rows. A class that training never saw is
+        always a mistake, and is left out of the loss.
+        """
+        n, seen = len(rows.y), self.model.classes_
+        chosen = np.arange(n)
+        if most and n > most:
+            chosen = np.sort(np.random.default_rng(0).choice(n, most, replace=False))
+        weights = np.ones(n) if rows.weights is None else rows.weights
+        known = chosen[np.isin(rows.y[chosen], seen) & (weights[chosen] > 0)]
+        if not known.size:
+            return np.array([np.full(len(thetas), np.inf), np.ones(len(thetas))])
+        X, y = self.terms.transform(rows.X[known]), np.searchsorted(seen, rows.y[known])
+        risk, share = self.model.risk_.on(X, y, weights[known]), weights[known].sum()
+        right = (1 - risk.errors(thetas)) * (share / weights[chosen].sum())
+        return np.array([risk.values(thetas), 1 - right])

@@ -1,0 +1,186 @@
+"""Open a fitted model and look at what it has learnt."""
+
+import numpy as np
+import streamlit as st
+
+from engine.classify.evaluation import split_rows
+from engine.classify.recipe import Fitted, Recipe
+from engine.classify.studies import inside
+from engine.classify.studies.odds import odds_ratios
+from engine.data import Dataset
+from engine.figures.classifiers import inside as figures
+from engine.figures.classifiers.network import network_chart
+from ui import controls, escape
+from ui.cache import compute
+from ui.data_picker import choose_data
+from ui.layout import details, facts, maths, more, panel, say, show
+from ui.views.classifiers import choices
+
+PARTS = {  # each with the data that it opens on
+    "matrix": ("The weight matrix", "iris"),
+    "row": ("One row's sum", "spam"),
+    "odds": ("Odds ratios", "spam"),
+    "images": ("Weight images", "digits"),
+    "mistakes": ("Worst mistakes", "digits"),
+    "network": ("Hidden units", "circles"),
+}
+L2 = 0.01  # keeps the weights finite where classes are separated
+
+
+def draw() -> None:
+    with panel():
+        part = controls.menu("Show", "show", {id_: name for id_, (name, _) in PARTS.items()})
+    data = choose_data(PARTS[part][1])
+    parts = (_matrix, _row, _odds, _images, _mistakes, _network)
+    dict(zip(PARTS, parts, strict=True))[part](data)
+
+
+def _choose(data: Dataset, without: str = "") -> Recipe:
+    with panel():
+        model = choices.choose_model(data, without=without)
+    return choices.choose_recipe(model, panel(), more(), l2=L2)
+
+
+def _matrix(data: Dataset) -> None:
+    fitted = compute(_choose(data).fit, data)
+    weights = compute(inside.read_weights, fitted)
+    rows = max(len(layer.b) for layer in weights.layers)
+    show(figures.matrix_chart(weights), height=None if rows > 3 else 200 + 70 * rows)
+
+    (k, d), size = weights.layers[0].W.shape, fitted.model.risk_.size
+    facts(rows=k, columns=d, size=size)
+    each = "each class" if k > 1 else "the one score that two classes need"
+    if len(weights.layers) > 1:
+        each = "each hidden unit"
+    say(
+        f"The {'first ' * (len(weights.layers) > 1)}matrix is **{k} × {d:,}**: a row for {each}, "
+        f"and a column for each input. With the biases the model has **{size:,}** numbers, "
+        f"whatever the number of rows. {_units(fitted)}"
+    )
+    maths(
+        r"""
+$$\underbrace{s}_{K} = \underbrace{W}_{K \times D} \, \underbrace{x}_{D} + \underbrace{b}_{K}$$
+Some courses put a 1 in front of $x$ and keep $b$ inside $W$, which is then $K \times (D + 1)$.
+Others store the transpose. Adding the same vector to every row of $W$ changes no probability.
+"""
+    )
+
+
+def _units(fitted: Fitted) -> str:
+    rescaled = fitted.train.standardize and "number" in fitted.train.roles.values()
+    return "Numeric inputs are standardised, so their weights can be compared." * rescaled
+
+
+def _row(data: Dataset) -> None:
+    with panel():
+        number = controls.number("Row", "row", 1, len(data.y), 1)
+    recipe = _choose(data)
+    row = compute(inside.explain_row, compute(recipe.fit, data), number - 1)
+    show(figures.contributions_chart(row, recipe.model != "perceptron"))
+
+    label, winner, rival = (
+        escape.markdown(row.classes[c]) for c in (row.label, row.winner, row.rival)
+    )
+    top = 1 + int(np.abs(row.contributions[1:]).argmax())
+    lead, strongest = row.contributions.sum(), row.contributions[top]
+    facts(lead=lead, strongest=row.names[top], contribution=strongest)
+    say(
+        f"Row {number:,} is labelled {label}. The model puts **{winner}** ahead of {rival} by "
+        f"**{lead:.2f}**, and {escape.markdown(row.names[top])} counts most: {strongest:+.2f}."
+    )
+    with details("The row in the file"):
+        st.dataframe(data.frame.iloc[[number - 1]], hide_index=True)
+    maths(
+        r"$$s_a - s_c = (b_a - b_c) + \sum_j (W_{aj} - W_{cj}) \, x_j$$ The values $x_j$ are "
+        "the inputs as the model sees them or, in a network, the last hidden layer's outputs."
+    )
+
+
+def _odds(data: Dataset) -> None:
+    with panel():
+        rows = choices.choose_two_classes(data)
+        l2 = controls.ladder("L2 penalty", "l2", choices.PENALTIES, 0.0)
+    odds = compute(odds_ratios, data, rows, l2)
+    height = min(170 + 40 * len(rows.columns), 450)
+    show(figures.odds_chart(odds, rows.classes[1]), height=height)
+
+    j = 1 + int(np.abs(odds.theta * odds.steps)[1:].argmax())
+    ratio, name = odds.ratios(odds.steps)[1, j], escape.markdown(odds.names[j])
+    facts(input=odds.names[j], change=odds.steps[j], weight=odds.theta[j], ratio=ratio)
+    if odds.separated:
+        say(
+            "**No minimum.** Some or all rows are perfectly separated, so these weights would grow "
+            "for ever and have no standard errors. Add an L2 penalty."
+        )
+    else:
+        say(
+            f"With the other inputs fixed, adding {odds.steps[j]:.3g} to {name} multiplies the odds "
+            f"of {escape.markdown(rows.classes[1])} by **{ratio:.3g}**. The table is per unit, in "
+            "the file's own units." + " Standard errors need an unpenalised fit." * (l2 > 0)
+        )
+    table = odds.numbers().dropna(axis=1, how="all").set_index("input")
+    shown = table.iloc[[0, *(1 + figures.largest((odds.theta * odds.steps)[1:]))]]
+    st.table(shown.rename(index=escape.markdown).map("{:.6g}".format).replace("nan", "unknown"))
+    if len(shown) < len(table):
+        details(f"All {len(table):,} weights").dataframe(table)
+    choices.say_which_class(data, rows)
+    maths(
+        r"""
+The odds are $e^{w^\top x + b}$, so adding $\delta$ to $x_j$ multiplies them by $e^{w_j \delta}$.
+The picture takes $\delta$ to be one standard deviation for a measurement, and 1 otherwise.
+Standard errors are the roots of the diagonal of $(X^\top \mathrm{diag}(p\,(1 - p))\, X)^{-1}$, and
+the interval is $e^{w_j \pm 1.96\, \mathrm{se}_j}$. An odds ratio is an association, not an effect.
+"""
+    )
+
+
+def _images(data: Dataset) -> None:
+    with panel():
+        model = choices.choose_model(data)
+        l2 = controls.ladder("L2 penalty", "l2", choices.PENALTIES, L2)
+    weights = compute(inside.read_images, compute(Recipe(model, l2=l2, hidden=(10,)).fit, data))
+    show(figures.images_chart(weights))
+    k, d = weights.layers[0].W.shape
+    facts(rows=k, columns=d)
+    say(
+        f"Each picture is one row of W: {d} weights, laid out as the pixels are. Ink on orange "
+        f"raises that {'hidden unit' if model == 'mlp' else 'class'}'s score, and ink on blue "
+        "lowers it."
+    )
+
+
+def _mistakes(data: Dataset) -> None:
+    recipe = _choose(data, without="perceptron")
+    with more():
+        seed = controls.seed()
+    split = compute(split_rows, data, seed=seed)
+    mistakes = compute(inside.worst_mistakes, compute(split.fit, recipe), split)
+    show(figures.mistakes_chart(mistakes))
+    facts(error=mistakes.error)
+    which = "wrong answers that give the true class least" if mistakes.error else "least sure ones"
+    say(
+        f"The model gets **{mistakes.error:.1%}** of {len(mistakes.rows.y):,} held-out rows wrong. "
+        f"These are the {which}. Would you have done better?"
+    )
+
+
+def _network(data: Dataset) -> None:
+    recipe = choices.choose_recipe("mlp", panel(), panel(), l2=0.001)
+    with more():
+        axes = None if data.image_shape else choices.choose_plane(data.columns)
+    net = compute(inside.open_network, compute(recipe.fit, data), axes)
+    show(network_chart(net))
+    facts(error=net.error, size=net.fitted.model.risk_.size)
+    squares = "one unit's output across the plane on the right"
+    if data.image_shape:
+        squares = "the ink that goes with a high output from one unit"
+    say(
+        f"Each square shows {squares}: orange is positive and blue negative. Thicker lines are "
+        f"larger weights. The network gets **{net.error:.1%}** of its training rows wrong."
+    )
+    if net.picture.plane.description and not data.image_shape:
+        st.caption(f"{net.picture.plane.description}. The model uses every input.")
+    maths(
+        r"$$h = f(W_1 x + b_1), \qquad s = W_2 \, h + b_2$$ Each unit of the first layer is a "
+        "soft step across one line. Later layers add such steps up, and so can enclose a region."
+    )
