@@ -85,14 +85,15 @@ def shift_input(
     weights = row_weights(rows) * np.exp(TILT * steps * (not drift) * rankdata(x) / len(x))
     moved = x + 2 * steps * drift * (seen.std() or 1.0)
     X, wrong = rows.X.copy(), []
-    for values in moved if drift else [x]:
-        report(len(wrong) / STEPS, "Shifting")
+    for step, values in enumerate(moved if drift else [x]):
+        report(step / STEPS, "Shifting")
         X[:, column] = values
         wrong.append(decide(fitted.probabilities(X), threshold) != rows.y)
     means = _rates(moved, weights) * scale
 
     low, high = np.quantile(np.concatenate([seen, moved[0], moved[-1]]), [0.005, 0.995])
     edges = np.histogram_bin_edges([low, high], BINS * (1 + drift))
+    middles = (edges[1:] + edges[:-1]) / 2 * scale + center
 
     def shares(values: Floats, w: Floats) -> Floats:
         return np.asarray(np.histogram(values.clip(low, high), edges, weights=w)[0] / w.sum())
@@ -100,7 +101,7 @@ def shift_input(
     return Shift(
         "drift" if drift else "covariate", train.columns[column],
         means - means[STEPS // 2], _rates(np.array(wrong), weights),
-        _baselines(fitted, rows, weights), STEPS // 2, (edges[1:] + edges[:-1]) / 2 * scale + center,
+        _baselines(fitted, rows, weights), STEPS // 2, middles,
         shares(seen, row_weights(train)), np.array(list(map(shares, moved, weights))),
     )  # fmt: skip
 

@@ -49,9 +49,10 @@ def with_value(recipe: Recipe, setting: str | None, value: float) -> Recipe:
 def tune(
     split: Split, recipe: Recipe, setting: str | None = "l2", k: int | None = None, seed: int = 0
 ) -> Tuning:
-    """Try each value in `GRIDS[setting]`, and keep the fewest mistakes, then the lowest loss.
+    """Try each value in `GRIDS[setting]`, and keep the one with the lowest held-out loss.
 
-    Each is scored on the validation rows or, with `k`, on k folds of the training rows.
+    Each is scored on the validation rows or, with `k`, on k folds of the training rows. The loss
+    is steadier than a count of mistakes, and it rewards honest probabilities.
     """
     data, values = split.train, GRIDS[setting] if setting else [recipe.l2]
     if setting == "degree":
@@ -67,7 +68,8 @@ def tune(
     def part_of_the_whole(finished: int, done: float, _task: str) -> None:
         outside.run(report, (finished + done) / fits, f"Fit {finished + 1} of {fits}")
 
-    scores, sizes, models = [], [], []
+    scores: list[list[Floats]] = []
+    sizes = []
     for train, held in folds(data, k, seed) if k else [(data, split.held_out())]:
         sizes.append(row_weights(held).sum())
         models = []
@@ -78,7 +80,7 @@ def tune(
                 scores.append([fitted.measure(train), fitted.measure(held)])
     by_fold = np.reshape(scores, (len(sizes), len(values), 2, 2)).T  # measure, rows, value, fold
     mean = np.average(by_fold, axis=-1, weights=sizes)
-    best = int(np.lexsort((mean[0, 1], mean[1, 1].round(12)))[0])
+    best = int(mean[0, 1].argmin())
     fitted = recipes[best].fit(data) if k else models[best]
     spread = np.nan_to_num(by_fold[:, 1], posinf=0).std(axis=-1)
     return Tuning(setting, values, k, mean[:, 0], mean[:, 1], spread, best, fitted)

@@ -60,15 +60,15 @@ def read_images(fitted: Fitted) -> Weights:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """How the lead of the predicted class over the runner-up adds up, for one row."""
+    """How one class's lead over another adds up, for one row."""
 
     classes: list[str]
     label: int
-    winner: int
-    rival: int
+    leader: int  # the second of two classes, or else the predicted one
+    rival: int  # the first, or else the runner-up
     names: list[str]  # the bias first
     values: Floats
-    weights: Floats  # the winner's, less the rival's
+    weights: Floats  # the leader's, less the rival's
     probabilities: Floats
 
     @property
@@ -89,10 +89,11 @@ def explain_row(fitted: Fitted, row: int) -> Explanation:
     values = np.append(1, outputs[: -len(last.b)][-len(last.inputs) :])
     W = np.zeros((len(data.classes), len(values)))
     W[model.classes_[-len(last.b) :]] = np.column_stack([last.b, last.W])
-    winner, rival = np.argsort(-fitted.scores(x)[0], kind="stable")[:2].tolist()
+    ranked = np.argsort(-fitted.scores(x)[0], kind="stable").tolist()
+    leader, rival = ranked[:2] if len(ranked) > 2 else (1, 0)
     return Explanation(
-        data.classes, int(data.y[row]), winner, rival, ["bias", *last.inputs], values,
-        W[winner] - W[rival], fitted.probabilities(x)[0],
+        data.classes, int(data.y[row]), leader, rival, ["bias", *last.inputs], values,
+        W[leader] - W[rival], fitted.probabilities(x)[0],
     )  # fmt: skip
 
 

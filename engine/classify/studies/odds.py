@@ -24,8 +24,8 @@ class Odds:
     def ratios(self, change: Floats | float = 1.0) -> Floats:
         """What `change` in each input multiplies the odds by: the 95% low, the fit, the high."""
         with np.errstate(over="ignore"):
-            reach = Z95 * self.errors
-            return np.exp(np.array([self.theta - reach, self.theta, self.theta + reach]) * change)
+            ends = [self.theta - Z95 * self.errors, self.theta, self.theta + Z95 * self.errors]
+            return np.asarray(np.exp(np.array(ends) * change))
 
     def numbers(self) -> pd.DataFrame:
         low, ratio, high = self.ratios()
@@ -47,7 +47,7 @@ def odds_ratios(data: Dataset, rows: TwoClasses, l2: float = 0.0) -> Odds:
     separated = model.trajectory_.status == Status.NO_MINIMUM
     errors = np.full(len(theta), np.nan) if l2 or separated else np.ravel(model.standard_errors_)
     spread = np.sqrt(rows.mean((X - rows.mean(X)) ** 2))
-    measured = [data.roles[source] == "number" for source in data.encoding.sources]
+    measured = np.array([data.roles[source] == "number" for source in data.encoding.sources])
     is_flag = ((np.abs(X - 1) < 1e-9) | (np.abs(X) <= 1e-9 * spread)).all(axis=0)
     steps = np.append(1.0, np.where(measured & ~is_flag & (spread > 0), spread, 1.0))
     return Odds(["intercept", *rows.columns], theta, errors, steps, separated)

@@ -40,8 +40,8 @@ def train(split: Split, recipe: Recipe) -> Training:
         wanted = run.epochs[-1] * np.linspace(0, 1, FRAMES) ** 2
         kept = np.unique(np.searchsorted(run.epochs, wanted))
     thetas, curves = run.thetas[kept], []
-    for rows in (split.train, split.validation)[: 1 + bool(len(split.validation.y))]:
-        report(len(curves) / 2, "Measuring the loss")
+    for done, rows in enumerate(r for r in (split.train, split.validation) if len(r.y)):
+        report(done / 2, "Measuring the loss")
         curves.append(fitted.history(rows, thetas, MOST_ROWS))
         if len(rows.y) > MOST_ROWS:
             curves[-1][:, -1] = fitted.measure(rows)

@@ -32,14 +32,14 @@ def tuning_chart(split: Split, tuning: Tuning) -> Chart:
     )  # fmt: skip
     hidden = (axis(span=reach, visible=False) for reach in ((-0.5, 0.5), (0, sum(sizes))))
     rows = Panel("Rows", next(hidden), next(hidden), [blocks], width=0.3)
-    return Chart(rows, _curve(tuning, 1), _curve(tuning, 0))
+    return Chart(rows, _curve(tuning, 0), _curve(tuning, 1))
 
 
 def _curve(tuning: Tuning, is_error: int) -> Panel:
     x, measure = np.arange(len(tuning.values)), ("loss", "error")[is_error]
     train, held, spread = (v[is_error] for v in (tuning.train, tuning.held_out, tuning.spread))
     name = f"{tuning.k} folds, ± 1 SD" if tuning.k else "validation"
-    look = {"mode": "lines+markers", "showlegend": bool(is_error)}
+    look: Spec = {"mode": "lines+markers", "showlegend": bool(is_error)}
     bars = {"array": spread, "visible": bool(tuning.k), "color": GREEN, "thickness": 1}
     traces = [
         line(x, train, "train", BLUE, **look),
@@ -65,7 +65,8 @@ def _confusion(report: Report) -> Panel:
         "colorscale": [[0, translucent(RED, 0.6)], *clear, [1, translucent(GREEN, 0.5)]],
         "showscale": False, "xgap": 2, "ygap": 2, "hovertemplate": "%{text}<extra></extra>",
         "text": [[f"{n:,.7g}" if n or k <= 4 else "" for n in row] for row in counts.round(1)],
-        "texttemplate": "%{text}" * (k <= 12), "textfont": {"color": INK, "size": max(24 - 2 * k, 11)},
+        "texttemplate": "%{text}" * (k <= 12),
+        "textfont": {"color": INK, "size": max(24 - 2 * k, 11)},
     }  # fmt: skip
     names = ticks(report.classes, 12) | {"showline": False}
     x, y = axis("predicted", (-0.5, k - 0.5), **names), axis("true", (k - 0.5, -0.5), **names)
@@ -104,8 +105,8 @@ def _areas(counts: Floats) -> list[float]:
 
 def shift_chart(shift: Shift, rows: str) -> Chart:
     """It swings to the milder end first, and comes to rest on the end with the larger error."""
-    ends = sorted((0, STEPS - 1), key=lambda end: shift.errors[end])
-    path = np.concatenate([np.linspace(shift.start, ends[0], 11)[:-1], np.linspace(*ends, STEPS)])
+    mild, harsh = sorted((0, STEPS - 1), key=lambda end: shift.errors[end])
+    path = np.append(np.linspace(shift.start, mild, 11)[:-1], np.linspace(mild, harsh, STEPS))
     at, subject = path.round().astype(int), short(shift.subject)
     if isinstance(shift.places, list):
         x, across = np.arange(len(shift.places)) * 1.0, axis("class", **ticks(shift.places, 12))
@@ -143,7 +144,7 @@ def predictions_chart(result: Predictions) -> Chart:
     counts = np.bincount(result.predicted, minlength=k)
     piles = [
         _bar(edges[1:] - 0.025, np.histogram(p[result.predicted == c], edges)[0], "", color(c))
-        for c in np.flatnonzero(counts)
+        for c in np.flatnonzero(counts).tolist()
     ]
     totals = _bar(np.arange(k), counts, "", [color(c) for c in range(k)], texttemplate="%{y:,}")
     claim = short(result.classes[1]) if k == 2 else "the predicted class"

@@ -60,15 +60,15 @@ def contributions_chart(row: Explanation, probabilities: bool) -> Chart:
     ends, places = np.cumsum(steps), np.arange(len(steps) + 1)
     bars = _bars(
         np.append(steps, ends[-1]),
-        [*(color(row.winner if step > 0 else row.rival) for step in steps), GREY],
+        [*(color(row.leader if step > 0 else row.rival) for step in steps), GREY],
         "{:+.2f}",
         base=np.append(ends - steps, 0),
     )
-    winner, rival = (short(row.classes[c], 16) for c in (row.winner, row.rival))
-    labels = {"tickvals": places, "ticktext": ["bias", *names, "total"], "showgrid": False}
+    leader, rival = (short(row.classes[c], 16) for c in (row.leader, row.rival))
+    labels: Spec = {"tickvals": places, "ticktext": ["bias", *names, "total"], "showgrid": False}
     sums = Panel(
         "Weight × value, added up",
-        axis(f"score of {winner}, less that of {rival}", span(0, ends, pad=0.2), zeroline=True),
+        axis(f"score of {leader}, less that of {rival}", span(0, ends, pad=0.2), zeroline=True),
         axis("", (len(steps) + 0.6, -0.6), **labels),
         [bars],
         width=1.8,
@@ -104,7 +104,7 @@ def odds_chart(odds: Odds, outcome: str) -> Chart:
     marks["marker"]["color"] = [ORANGE if r > 1 else BLUE for r in ratio]
     marks["textposition"] = "top center" if len(kept) <= 7 else "middle right"
     reach = span(low, ratio, high, [0.5, 2], pad=0.1, log=True)
-    rungs = {"tickvals": RUNGS} if reach[1] < 1000 * reach[0] else {}
+    rungs: Spec = {"tickvals": RUNGS} if reach[1] < 1000 * reach[0] else {}
     title = "Odds ratios" + ", with 95% intervals" * bool(np.isfinite(low).any())
     return Chart(
         Panel(

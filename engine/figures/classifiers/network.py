@@ -14,16 +14,16 @@ from engine.figures.style import BLUE, GREY, ORANGE
 from engine.figures.traces import line
 
 MOST_UNITS = 10  # drawn in one layer
-WIDTH, HEIGHT = 1.4, 1.0  # of the drawing
 
 
 def network_chart(net: Network) -> Chart:
     layers, data = net.layers, net.fitted.train
     shown = [largest(np.abs(layer.W).sum(axis=0), MOST_UNITS) for layer in layers]
     shown.append(np.arange(len(layers[-1].b))[:MOST_UNITS])
-    xs = np.linspace(0.27, WIDTH - 0.25, len(shown))
+    width = 2.3 if data.image_shape else 1.4  # the height is 1
+    xs = np.linspace(0.27, width - 0.25, len(shown))
     ys = [0.93 * (1 - (np.arange(len(units)) + 0.5) / len(units)) for units in shown]
-    halves = [0.0, *(min(0.39 / len(units), 0.075) for units in shown[1:])]
+    halves = [0.0, *(min(0.41 / len(units), 0.1) for units in shown[1:])]
 
     traces, notes, first = [], [], 0
     for j, y in zip(shown[0], ys[0], strict=True):
@@ -45,8 +45,8 @@ def network_chart(net: Network) -> Chart:
         count = f"{len(units)} of " * (len(units) < size) + f"{size:,} {kind}" + "s" * (size > 1)
         notes.append(_note(x, 0.97, count, "center"))
 
-    x = axis("", (0, WIDTH), visible=False, constrain="domain")
-    y = axis("", (0, HEIGHT), visible=False, scaleanchor="x", constrain="domain")
+    x = axis("", (0, width), visible=False, constrain="domain")
+    y = axis("", (0, 1), visible=False, scaleanchor="x", constrain="domain")
     drawing = Panel("What each unit responds to", x, y, traces, 1.75, notes=notes)
     if data.image_shape:
         return Chart(drawing)

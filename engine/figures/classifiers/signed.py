@@ -4,12 +4,13 @@ from typing import Any
 
 from engine.arrays import Floats
 from engine.figures.chart import Spec
-from engine.figures.style import BLUE, ORANGE, literal, translucent
+from engine.figures.style import BLUE, GREY, ORANGE, literal, translucent
 
 SCALE = [
     [0, BLUE],
-    [0.5, translucent(BLUE, 0)],
-    [0.5, translucent(ORANGE, 0)],
+    [0.48, translucent(BLUE, 0.08)],
+    [0.5, translucent(GREY, 0.08)],
+    [0.52, translucent(ORANGE, 0.08)],
     [1, ORANGE],
 ]
 

@@ -31,7 +31,8 @@ def _probabilities(result: Timeline, name: str, S: Floats) -> Floats:
     """A perceptron has none: it only picks a side."""
     if result.runs[name].fitted.recipe.model == "perceptron":
         return np.asarray(0.3 / S.shape[-1] + 0.7 * np.eye(S.shape[-1])[S.argmax(axis=-1)])
-    return np.moveaxis(softmax(np.ascontiguousarray(np.moveaxis(S, -1, 0)), axis=0), 0, -1)
+    by_class = np.ascontiguousarray(np.moveaxis(S, -1, 0))  # sums over a short last axis are slow
+    return np.moveaxis(np.asarray(softmax(by_class, axis=0)), 0, -1)
 
 
 def _regions(result: Timeline, name: str, legend: bool) -> Panel:

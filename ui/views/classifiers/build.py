@@ -28,15 +28,17 @@ TUNABLE = {"l2": "L2 penalty", "degree": "Polynomial degree", "units": "Units", 
 METHODS = {"holdout": "Holdout", "5": "5-fold", "10": "10-fold"}
 SHIFTS = {"covariate": "Covariates", "drift": "A drifting input", "balance": "Class balance"}
 SHARES = [0.1, 0.2, 0.3, 0.4]
-HEIGHT = 415  # what the row of steps leaves of a first screen
+HEIGHT = 440  # what the row of steps leaves of a first screen
 
 
 def draw() -> None:
     step = controls.buttons("Step", "show", STEPS, label_visibility="collapsed")
-    data = choose_data("spam", n=1000)
+    data = choose_data("breast-cancer")
     with panel() if step in ("tune", "validate") else more():
         model = choose_model(data, without="perceptron")
-        left_out = controls.several("Features to leave out", "without", data.features, [])
+        left_out = controls.several(
+            "Features to leave out", "without", data.features, [], placeholder="None"
+        )
     with panel() if step == "tune" else more():
         offered = {id_: name for id_, name in TUNABLE.items() if model == "mlp" or id_ != "units"}
         setting = controls.menu("Tune", "tune", offered)
@@ -104,8 +106,8 @@ def _tune(split: Split, tuning: Tuning) -> None:
     rows = f"{tuning.k} folds of the training rows" if tuning.k else "the validation rows"
     if tuning.setting:
         say(
-            f"On {rows}, the best {SETTINGS[tuning.setting]} is **{value:g}**, with an error of "
-            f"**{error:.1%}**. The training loss alone would have picked {on_train:g}."
+            f"On {rows}, the {SETTINGS[tuning.setting]} with the lowest loss is **{value:g}**, "
+            f"and its error is **{error:.1%}**. The training loss would pick {on_train:g}."
         )
     else:
         say(f"On {rows}, the error is **{error:.1%}**.")
@@ -142,7 +144,7 @@ def _sealed(split: Split, tuning: Tuning) -> None:
 
 def _test(report: Report, looks: int) -> None:
     show(report_chart(report), height=HEIGHT)
-    verdict = "This is your first look, so no choice has been fitted to these rows."
+    verdict = "This is your first look, so this score has guided none of your choices."
     if looks > 1:
         verdict = f"You have now taken {looks} looks: the best of them is too hopeful."
     say(f"The test {_scores(report)} {verdict}")
@@ -184,8 +186,8 @@ def _shift(data: Dataset, fitted: Fitted, split: Split, threshold: float, test: 
 MATHS = r"""
 - **Splits** keep the class shares. Gaps, categories, scaling and polynomial terms are learnt from
   the training rows alone, and again inside each fold.
-- **Tuning** keeps the value with the fewest held-out mistakes, then the lowest loss. Folds come
-  from the training rows. After a holdout, the validation error is itself a little hopeful.
+- **Tuning** keeps the value with the lowest held-out loss, which is steadier than the error. Folds
+  come from the training rows. After a holdout, the validation score is a little hopeful.
 - **ROC** plots $TP / (TP + FN)$ against $FP / (FP + TN)$ over all thresholds. With more than two
   classes, each is set against the rest.
 - **Calibration** sorts rows into ten bins by probability. A calibrated model lies on the diagonal.

@@ -24,7 +24,7 @@ PARTS = {  # each with the data that it opens on
     "mistakes": ("Worst mistakes", "digits"),
     "network": ("Hidden units", "circles"),
 }
-L2 = 0.01  # keeps the weights finite where classes are separated
+L2 = 0.001  # keeps the weights finite where classes are separated
 
 
 def draw() -> None:
@@ -55,7 +55,7 @@ def _matrix(data: Dataset) -> None:
     say(
         f"The {'first ' * (len(weights.layers) > 1)}matrix is **{k} × {d:,}**: a row for {each}, "
         f"and a column for each input. With the biases the model has **{size:,}** numbers, "
-        f"whatever the number of rows. {_units(fitted)}"
+        f"however long the table. {_units(fitted)}"
     )
     maths(
         r"""
@@ -68,7 +68,8 @@ Others store the transpose. Adding the same vector to every row of $W$ changes n
 
 def _units(fitted: Fitted) -> str:
     rescaled = fitted.train.standardize and "number" in fitted.train.roles.values()
-    return "Numeric inputs are standardised, so their weights can be compared." * rescaled
+    inputs = "standardised inputs" if rescaled else "the inputs as they are"
+    return f"These weights are for {inputs}, with an L2 penalty of {fitted.recipe.l2:g}."
 
 
 def _row(data: Dataset) -> None:
@@ -78,15 +79,16 @@ def _row(data: Dataset) -> None:
     row = compute(inside.explain_row, compute(recipe.fit, data), number - 1)
     show(figures.contributions_chart(row, recipe.model != "perceptron"))
 
-    label, winner, rival = (
-        escape.markdown(row.classes[c]) for c in (row.label, row.winner, row.rival)
+    label, leader, rival = (
+        escape.markdown(row.classes[c]) for c in (row.label, row.leader, row.rival)
     )
     top = 1 + int(np.abs(row.contributions[1:]).argmax())
     lead, strongest = row.contributions.sum(), row.contributions[top]
     facts(lead=lead, strongest=row.names[top], contribution=strongest)
     say(
-        f"Row {number:,} is labelled {label}. The model puts **{winner}** ahead of {rival} by "
-        f"**{lead:.2f}**, and {escape.markdown(row.names[top])} counts most: {strongest:+.2f}."
+        f"Row {number:,} is labelled {label}. The model puts {leader} **{abs(lead):.2f}** "
+        f"{'ahead of' if lead > 0 else 'behind'} {rival}, and {escape.markdown(row.names[top])} "
+        f"counts most: {strongest:+.2f}."
     )
     with details("The row in the file"):
         st.dataframe(data.frame.iloc[[number - 1]], hide_index=True)
@@ -114,9 +116,11 @@ def _odds(data: Dataset) -> None:
         )
     else:
         say(
-            f"With the other inputs fixed, adding {odds.steps[j]:.3g} to {name} multiplies the odds "
-            f"of {escape.markdown(rows.classes[1])} by **{ratio:.3g}**. The table is per unit, in "
-            "the file's own units." + " Standard errors need an unpenalised fit." * (l2 > 0)
+            f"With the other inputs fixed, adding {odds.steps[j]:.3g} to {name} multiplies the "
+            f"odds of {escape.markdown(rows.classes[1])} by **{ratio:.3g}**. The table is per "
+            "unit, in the file's own units."
+            + " Standard errors need an unpenalised fit."
+            * (l2 > 0)
         )
     table = odds.numbers().dropna(axis=1, how="all").set_index("input")
     shown = table.iloc[[0, *(1 + figures.largest((odds.theta * odds.steps)[1:]))]]
@@ -137,7 +141,7 @@ the interval is $e^{w_j \pm 1.96\, \mathrm{se}_j}$. An odds ratio is an associat
 def _images(data: Dataset) -> None:
     with panel():
         model = choices.choose_model(data)
-        l2 = controls.ladder("L2 penalty", "l2", choices.PENALTIES, L2)
+        l2 = controls.ladder("L2 penalty", "l2", choices.PENALTIES, 0.01)
     weights = compute(inside.read_images, compute(Recipe(model, l2=l2, hidden=(10,)).fit, data))
     show(figures.images_chart(weights))
     k, d = weights.layers[0].W.shape
@@ -165,7 +169,7 @@ def _mistakes(data: Dataset) -> None:
 
 
 def _network(data: Dataset) -> None:
-    recipe = choices.choose_recipe("mlp", panel(), panel(), l2=0.001)
+    recipe = choices.choose_recipe("mlp", panel(), more(), l2=0.0001)
     with more():
         axes = None if data.image_shape else choices.choose_plane(data.columns)
     net = compute(inside.open_network, compute(recipe.fit, data), axes)
