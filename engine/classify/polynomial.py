@@ -66,7 +66,7 @@ class Polynomial:
 
     def _multiplied(self, X: Floats) -> Floats:
         """Each product is an earlier one times one more input."""
-        made = {(j,): column for j, column in enumerate(X.T)}
+        made: dict[tuple[int, ...], Floats] = {(j,): column for j, column in enumerate(X.T)}
         values = np.empty((len(self.products), len(X)))
         for row, factors in zip(values, self.products, strict=True):
             made[factors] = np.multiply(made[factors[:-1]], made[factors[-1:]], out=row)

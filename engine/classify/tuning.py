@@ -56,7 +56,7 @@ def tune(
     """
     data, values = split.train, GRIDS[setting] if setting else [recipe.l2]
     if setting == "degree":
-        values = [v for v in values if v == 1 or affordable(*data.X.shape, int(v))]
+        values = [v for v in values if v == 1 or affordable(len(data.y), len(data.columns), int(v))]
     recipes, fits = [with_value(recipe, setting, v) for v in values], len(values) * (k or 1)
     if fits > 1 and fits * data.X.size * len(data.classes) > MOST_WORK:
         raise LabError(

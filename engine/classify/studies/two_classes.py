@@ -22,7 +22,7 @@ class TwoClasses:
 
     def mean(self, values: Floats) -> Floats:
         """The weighted mean over the rows of a vector, a table or a stack of tables."""
-        return self.weights @ values / self.weights.sum()
+        return np.asarray(self.weights @ values / self.weights.sum())
 
     def sample(self, most: int, seed: int = 0) -> Ints:
         """Up to `most` random rows, with both classes among them."""

@@ -86,7 +86,7 @@ def log_odds_chart(hand: ByHand) -> Chart:
     us = np.linspace(plane.us[0], plane.us[-1], 120)
     walk = score_of(hand.theta, plane.lift(np.column_stack([us, np.full_like(us, v)])))
     s = score_of(hand.theta, plane.grid)
-    gap = float(2 ** np.ceil(np.log2(max(np.ptp(s), 1) / 12)))
+    gap = float(2 ** np.ceil(np.log2(max(float(np.ptp(s)), 1) / 12)))
     marks = [
         *_model(board, hand.theta),
         _levels(board, s, -12 * gap, 12 * gap, gap),

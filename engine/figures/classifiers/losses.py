@@ -90,7 +90,8 @@ def twins_chart(twins: Twins) -> Chart:
     ]
     reach = span(twins.logistic[:, shown], twins.difference[:, shown])
     title = "Lines: logistic w. Diamonds: softmax w₁ − w₀"
-    agreement = [line([0, 1], [0, 1], "", GREY, "dot"), dots(*twins.probabilities, size=7)]
+    by_softmax, by_logistic = twins.probabilities
+    agreement = [line([0, 1], [0, 1], "", GREY, "dot"), dots(by_softmax, by_logistic, size=7)]
     return Chart(
         Panel(title, axis("epochs", span(twins.epochs)), axis("weight", reach), paths, 1.4),
         Panel(
