@@ -61,6 +61,11 @@ STILL_MISTAKES = _ending(
 STILL_FALLING = _ending(
     Status.OUT_OF_STEPS, "It had not reached the bottom.", "Run it for longer, or raise the step."
 )
+CRAWLING = _ending(
+    Status.OUT_OF_STEPS,
+    "The columns are so far from unit size that no one step suits every weight.",
+    "Standardise them.",
+)
 STILL_SETTLING = _ending(Status.OUT_OF_STEPS, "It had not settled yet.", "Run it for longer.")
 NEWTON_STUCK = _ending(
     Status.OUT_OF_STEPS,
@@ -109,7 +114,11 @@ def diagnose(
             ending = _on_a_surface(objective, thetas, overflowed)
         else:
             ending = EXPLODING if overflowed else _on_data(objective, thetas)
-        return ending or _from_the_trend(objective, solver, thetas, updates)
+        ending = ending or _from_the_trend(objective, solver, thetas, updates)
+        if ending == STILL_FALLING and isinstance(objective, Risk) and not solver.adaptive:
+            sizes = _mean_squares(objective)
+            return CRAWLING if sizes.max() > 300 or sizes[1:].max(initial=0) < 1e-3 else ending
+        return ending
 
 
 def _on_a_surface(surface: Objective, thetas: Floats, overflowed: bool) -> Diagnosis | None:
@@ -154,11 +163,15 @@ def _all_right(risk: Risk, theta: Floats) -> bool:
     return bool((rivals == S.shape[1] - 1)[risk.weights > 0].all())
 
 
+def _mean_squares(risk: Risk) -> Floats:
+    """Of each column, the intercept's ones first."""
+    return np.append(1, np.einsum("i,ij,ij->j", risk.weights, risk.X, risk.X) / risk.n)
+
+
 def _near_minimum(risk: Risk, theta: Floats) -> bool:
     """Newton's estimate of the gap, ½ gᵀH⁻¹g, does not depend on the units of the columns."""
     g = risk.gradient(theta)
-    squares = np.append(1, np.einsum("i,ij,ij->j", risk.weights, risk.X, risk.X) / risk.n)
-    stiffest = np.tile(squares, risk.widths[-1]) / 4 + risk.l2 + 1e-300
+    stiffest = np.tile(_mean_squares(risk), risk.widths[-1]) / 4 + risk.l2 + 1e-300
     if not (g**2 / stiffest).max() / 2 <= TOLERANCE:  # one weight alone can gain this much
         return False
     if risk.size > LARGEST_HESSIAN:

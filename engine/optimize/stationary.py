@@ -77,7 +77,7 @@ def _lowest_corner(surface: Surface, centre: Floats, reach: float) -> Iterator[F
 
 def _ring(size: int, reach: float) -> Floats:
     angles = np.linspace(0, 2 * np.pi, 2 if size == 1 else 64, endpoint=False)
-    return np.column_stack([np.cos(angles), np.sin(angles)])[:, :size] * (0.003 * reach)
+    return np.asarray(0.003 * reach * np.column_stack([np.cos(angles), np.sin(angles)])[:, :size])
 
 
 def _describe(surface: Surface, at: Floats, reach: float) -> StationaryPoint:

@@ -61,14 +61,14 @@ class Surface(Objective):
 
     def values(self, thetas: Floats) -> Floats:
         """Like `gradient` and `hessian`, it takes one point or an array with points last."""
-        return self._run(self._value, thetas)[..., 0]
+        return self.run(self._value, thetas)[..., 0]
 
     def gradient(self, theta: Floats) -> Floats:
-        out = self._run(self._gradient, theta)
+        out = self.run(self._gradient, theta)
         return np.where(np.isnan(out[..., -1:]), np.nan, out[..., :-1])  # ln x has no slope at -1
 
     def hessian(self, theta: Floats) -> Floats:
-        out = self._run(self._hessian, theta)
+        out = self.run(self._hessian, theta)
         return out.reshape(*out.shape[:-1], self.size, self.size)
 
     def start(self, seed: int = 0) -> Floats:
@@ -106,7 +106,8 @@ class Surface(Objective):
                 step *= 0.7
         return step
 
-    def _run(self, program: Any, points: Floats) -> Floats:
+    def run(self, program: Any, points: Floats) -> Floats:
+        """A program's outputs at each point."""
         points = np.asarray(points, dtype=float)
         with np.errstate(all="ignore"):
             if points.ndim == 1:

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.figures.chart import Chart, Panel, Spec, axis
+from engine.figures.optimization.axes import log_axis
 from engine.figures.optimization.terrain import lowest_mark, start_mark, terrain, within_sight
 from engine.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PLUM, RED, SKY, translucent
 from engine.figures.traces import dots, line, span, trail
@@ -17,7 +18,7 @@ SCENE: Spec = {
     "scene": {
         "aspectmode": "manual",
         "aspectratio": {"x": 1, "y": 1, "z": 0.6},
-        "camera": {"eye": {"x": 0.55, "y": -1.35, "z": 0.95}, "center": {"z": -0.2}},
+        "camera": {"eye": {"x": 0.55, "y": -1.45, "z": 1.0}, "center": {"z": -0.2}},
     }
 }
 
@@ -28,7 +29,11 @@ def descent_chart(race: Descents, solid: bool = False) -> Chart:
     last = max(run.updates[-1] for run in race.runs.values())
     clock = np.unique(np.ceil(last * np.linspace(0, 1, FRAMES) ** 1.7).astype(int))
     solid = solid and survey.surface.size == 2
-    ground = _scene(survey) if solid else _ground(survey, "Click to move the start")
+    ground = (
+        _scene(survey, survey.surface.value(race.start))
+        if solid
+        else _ground(survey, "Click to move the start")
+    )
     sight = _window(ground)
     curves, losses = [], []
     for i, (name, run) in enumerate(race.runs.items()):
@@ -53,7 +58,7 @@ def descent_chart(race: Descents, solid: bool = False) -> Chart:
         )
     else:
         gaps = np.minimum(np.concatenate(losses), 1e8 * (losses[0][0] + 1))
-        heights = axis("f − lowest f found", span(gaps, log=True), log=True)
+        heights = log_axis("f − lowest f found", span(gaps, log=True))
     return Chart(
         ground,
         Panel("Loss", axis("updates", span([0, last], pad=0.02)), heights, curves, 0.85),
@@ -111,7 +116,7 @@ def _ground(survey: Survey, title: str, named: bool = False) -> Panel:
     return Panel(title, x, y, traces)
 
 
-def _scene(survey: Survey) -> Panel:
+def _scene(survey: Survey, start: float) -> Panel:
     points, heights = survey.points[::2, ::2], survey.heights[::2, ::2]
     xs, ys = points[0, :, 0], points[:, 0, 1]
     sheet = {
@@ -120,7 +125,12 @@ def _scene(survey: Survey) -> Panel:
         "contours": {"z": {"show": True, "color": translucent(GREY, 0.6), "highlight": False}},
     }  # fmt: skip
     x, y = axis("x", xs[[0, -1]], nticks=5), axis("y", ys[[0, -1]], nticks=5)
-    return Panel("Drag to turn", x, y, [sheet], 1.3, z=axis("f", _height_span(survey), nticks=5))
+    low, high = _height_span(survey)
+    top = min(
+        high, 1.4 * max(float(np.quantile(heights[np.isfinite(heights)], 0.8)), start) - 0.4 * low
+    )
+    sheet |= {"cmin": low, "cmax": top}  # steep corners are cut off, to show the floor
+    return Panel("Drag to turn", x, y, [sheet], 1.3, z=axis("f", (low, top), nticks=5))
 
 
 def _solid_trail(path: Floats, at: Ints, colour: str, sight: tuple[Floats, Floats]) -> list[Spec]:

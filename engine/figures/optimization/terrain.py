@@ -4,10 +4,13 @@ import numpy as np
 from contourpy import LineType, contour_generator
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
-from engine.figures.chart import Spec
+from engine.arrays import Floats, Ints
+from engine.classify.studies.problem import LossMap
+from engine.data import Plane
+from engine.figures.chart import Panel, Spec
+from engine.figures.regions import plane_panel
 from engine.figures.style import BLUE, GREY, INK, translucent
-from engine.figures.traces import dots, line
+from engine.figures.traces import dots, line, trail
 
 LEVELS = 12
 
@@ -46,3 +49,23 @@ def start_mark(at: Floats, name: str = "") -> Spec:
 
 def lowest_mark(x: ArrayLike, y: ArrayLike, name: str = "") -> Spec:
     return dots(x, y, name, INK, "star", 13, hovertext="minimum")
+
+
+def loss_panel(loss_map: LossMap, best: Floats | None) -> Panel:
+    """The loss over a plane of weights, with the start at zero and the minimum marked."""
+    plane = loss_map.plane
+    traces = [*terrain(plane.us, plane.vs, loss_map.heights), start_mark(np.zeros(2))]
+    if best is not None:
+        traces.append(lowest_mark(*plane.project(best)[:, None]))
+    about = ", ".join(filter(None, [plane.description, "sampled" * loss_map.sampled]))
+    return plane_panel(f"Path ({about})" if about else "Path over the loss", plane, traces)
+
+
+def path_on(
+    plane: Plane, thetas: Floats, at: Ints, colour: str, dash: str = "solid", thin: bool = False
+) -> list[Spec]:
+    size = [np.ptp(plane.us), np.ptp(plane.vs)]
+    x, y = within_sight(plane.project(np.clip(thetas, -1e100, 1e100)), [0, 0], size).T
+    track, head = trail(x, y, at, "", colour, dash)
+    track["line"]["width"] = 1.3 if thin else 2.5
+    return [track, head]

@@ -1,0 +1,12 @@
+"""Log axes with tidy ticks."""
+
+from math import log10
+
+from engine.figures.chart import Spec, axis
+
+
+def log_axis(title: str, ends: tuple[float, float]) -> Spec:
+    """Ticks at powers of ten only, unless the axis is too short to have two of them."""
+    decades = log10(ends[1]) - log10(ends[0])
+    ticks: Spec = {"dtick": decades // 8 + 1} if decades >= 2 else {"minorloglabels": "complete"}
+    return axis(title, ends, log=True, nticks=5, **ticks)
