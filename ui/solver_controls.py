@@ -14,10 +14,6 @@ RULES = {
 SAMPLINGS = {"replace": "Random draws", "shuffle": "Shuffled", "in-order": "In file order"}
 
 
-def rule(default: str = "plain") -> str:
-    return controls.menu("Update rule", "rule", RULES, default)
-
-
 def sampling(default: str = "shuffle") -> str:
     return controls.menu("How rows are picked", "sampling", SAMPLINGS, default)
 

@@ -165,7 +165,7 @@ def _all_right(risk: Risk, theta: Floats) -> bool:
 
 def _mean_squares(risk: Risk) -> Floats:
     """Of each column, the intercept's ones first."""
-    return np.append(1, np.einsum("i,ij,ij->j", risk.weights, risk.X, risk.X) / risk.n)
+    return np.append(1, risk.weights @ risk.X**2 / risk.n)
 
 
 def _near_minimum(risk: Risk, theta: Floats) -> bool:
