@@ -209,7 +209,7 @@ def _categoricals(codes: list[Ints], y: Ints, alpha: float) -> Terms:
         counts = _totals(F, y, rows)
         met = counts.any(axis=1, keepdims=True)
         p = [shares(part) for part in np.split(counts + alpha * met, ends[:-1], axis=2)]
-        return np.log(np.where(met, np.concatenate(p, axis=2), 1))
+        return np.asarray(np.log(np.where(met, np.concatenate(p, axis=2), 1)))
 
     return F, weigh
 
