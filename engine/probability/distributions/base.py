@@ -89,8 +89,8 @@ class Family(Distribution):
                 "The likelihood is then 0 whatever the parameters, so none is best. "
                 "Change the data or choose another family."
             )
-        if (largest := np.abs(numbers).max()) > 1e100 or 0 < largest < 1e-100:
-            raise LabError("Rescale the data: its largest size must be from 1e-100 to 1e100.")
+        if (largest := np.abs(numbers).max()) > 1e60 or 0 < largest < 1e-60:
+            raise LabError("Rescale the data: its largest size must be from 1e-60 to 1e60.")
         return numbers, weights
 
 

@@ -117,7 +117,7 @@ class Laplace(Family):
         require_spread(x, "the scale shrinks to 0")
 
     def information(self) -> Floats:
-        return np.full(2, 1 / self.scale**2)
+        return np.array([1 / self.scale**2] * 2)
 
 
 @dataclass(frozen=True)

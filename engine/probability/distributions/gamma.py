@@ -38,6 +38,11 @@ class Gamma(Family):
     @classmethod
     def estimate(cls, x: Floats, weights: Floats | None = None) -> Self:
         loss = GammaLoss(x, weights)
+        if x.ndim > 1:  # too many to climb one by one, so read log k - ψ(k) = gap from a table
+            shapes = np.geomspace(1e11, 1e-4, 4000)
+            gaps = np.log(shapes) - digamma(shapes)
+            shape = np.exp(np.interp(np.log(loss.gap), np.log(gaps), np.log(shapes)))
+            return cls(shape, shape / loss.mean)
         return cls(*loss.parameters(minimize(loss, Solver.newton()).thetas[-1]))
 
     @classmethod

@@ -1,0 +1,1 @@
+"""Charts for the Maximum Likelihood page."""

@@ -1,0 +1,143 @@
+"""The density over the data, beside the likelihood and its logarithm."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.figures.chart import Chart, Panel, Spec, axis
+from engine.figures.maximum_likelihood.heights import heights_panel
+from engine.figures.optimization.terrain import terrain
+from engine.figures.style import BLUE, GREY, INK, ORANGE, translucent
+from engine.figures.traces import dots, line, span
+from engine.probability.distributions import Gamma
+from engine.probability.mle.landscape import Grid, Landscape
+from engine.probability.mle.spelling import from_log, plain, power_of_ten
+
+
+def fit_chart(
+    land: Landscape, reveal: bool = False, areas: bool = False, solid: bool = False
+) -> Chart:
+    """With `reveal` the guess travels to the maximum. `solid` draws two parameters in 3-D."""
+    if len(land.dials) == 1:
+        panels = _curves(land, reveal, areas)
+    else:
+        panels = _solids(land, reveal) if solid else _maps(land, reveal)
+    captions = [_caption(land, k) for k in range(len(land.path))] if reveal else []
+    return Chart(heights_panel(land, reveal, areas), *panels, captions=captions)
+
+
+def _caption(land: Landscape, k: int) -> str:
+    at = ", ".join(
+        f"{d.symbol} = {plain(v)}" for d, v in zip(land.dials, land.path[k], strict=True)
+    )
+    step = f"Newton step {k}: " * (land.sample.family is Gamma)
+    return f"{step}{at}, log L = {plain(land.path_logs[k])}"
+
+
+def _scale(land: Landscape) -> tuple[str, float]:
+    """The likelihood's axis title, and the log of the power of ten that it is counted in."""
+    power = int(np.floor(land.path_logs[-1] / np.log(10)))
+    if abs(power) <= 2:
+        return "L", 0.0
+    return f"L, in units of {power_of_ten(power)}", power * np.log(10)
+
+
+def _depth(land: Landscape) -> float:
+    """The lowest log-likelihood worth drawing."""
+    top, guess = land.path_logs[[-1, 0]]
+    floor = top - 1.5 * land.sample.n
+    return float(min(floor, guess - 0.1 * (top - guess)) if np.isfinite(guess) else floor)
+
+
+def _curves(land: Landscape, reveal: bool, areas: bool) -> list[Panel]:
+    (dial,), (xs,), logs, path = land.dials, land.whole.axes, land.whole.logs, land.path[:, 0]
+    title, unit = _scale(land)
+
+    def panel(heading: str, y: Spec, curve: Floats, along: Floats, said: str, **fill: str) -> Panel:
+        side = "right" if path[0] < (dial.low + dial.high) / 2 else "left"
+        label = {"mode": "markers+text", "text": [said], "textposition": f"top {side}"}
+        drop = line(path[[0, 0]], [y["range"][0], along[0]], color=BLUE, dash="dot")
+        traces = [
+            line(xs, curve, color=INK, hoverinfo="x+y", **fill),
+            drop,
+            dots(path[:1], along[:1], color=BLUE, size=13, cliponaxis=False) | label,
+            *([_traveller(path, along)] if reveal else []),
+        ]
+        return Panel(heading, axis(dial.label, (xs[0], xs[-1])), y, traces)
+
+    heights, along = np.exp(logs - unit), np.exp(land.path_logs - unit)
+    shade = {"fill": "tozeroy", "fillcolor": translucent(GREY, 0.2)} if areas else {}
+    guess, top = land.path_logs[[0, -1]]
+    floor = max(_depth(land), logs.min())
+    likelihood = axis(title, (0, 1.15 * along[-1]))
+    logged = axis("log L", (floor, top + 0.15 * (top - floor)))
+    return [
+        panel("Likelihood: their product", likelihood, heights, along, from_log(guess), **shade),
+        panel("Log-likelihood", logged, logs, land.path_logs, plain(guess)),
+    ]
+
+
+def _traveller(*coordinates: Floats) -> Spec:
+    frames = [
+        dict(zip("xyz", ([v] for v in at), strict=False)) for at in zip(*coordinates, strict=True)
+    ]
+    return dots([], [], color=ORANGE, symbol="diamond", size=14, frames=frames)
+
+
+def _maps(land: Landscape, reveal: bool) -> list[Panel]:
+    (xs, ys), top = land.path.T, land.path_logs[-1]
+    marks = [dots(xs[:1], ys[:1], color=BLUE, size=13, cliponaxis=False)]
+    if reveal:
+        steps = [{"upto": k + 1} for k in range(len(xs))]
+        way = line(xs.tolist(), ys.tolist(), color=ORANGE, dash="dot", frames=steps)
+        marks = [way, *marks, _traveller(xs, ys)]
+    glow = {
+        "type": "heatmap", "x": land.peak.axes[0], "y": land.peak.axes[1],
+        "z": np.rint(100 * np.exp(land.peak.logs - top)).astype(np.uint8),
+        "zmin": 0, "zmax": 100, "zsmooth": "fast", "showscale": False,
+        "colorscale": [[0, translucent(BLUE, 0.0)], [1, translucent(BLUE, 0.85)]],
+        "hovertemplate": "%{z}% of the maximum<extra></extra>",
+    }  # fmt: skip
+    # Whether the guess is in the closer view or not, its marker must stay inside the axes.
+    inside = [mark | {"cliponaxis": True} for mark in marks]
+    ground = terrain(land.whole.axes[0], land.whole.axes[1], -land.whole.logs)
+    return [
+        _over(land, land.peak, f"Likelihood{_closer(land)}", [glow, *inside]),
+        _over(land, land.whole, "Log-likelihood: deeper is higher", [*ground, *marks]),
+    ]
+
+
+def _closer(land: Landscape) -> str:
+    narrower = np.ptp(land.peak.axes, axis=1) < 0.7 * np.ptp(land.whole.axes, axis=1)
+    return ", close to its peak" if narrower.any() else ": their product"
+
+
+def _over(
+    land: Landscape, grid: Grid, title: str, traces: list[Spec], z: Spec | None = None
+) -> Panel:
+    x, y = (
+        axis(dial.symbol if z else dial.label, (values[0], values[-1]), showgrid=bool(z), nticks=5)
+        for dial, values in zip(land.dials, grid.axes, strict=True)
+    )
+    return Panel(title, x, y, traces, z=z)
+
+
+def _solids(land: Landscape, reveal: bool) -> list[Panel]:
+    (xs, ys), (_, unit) = land.path.T, _scale(land)
+
+    def solid(title: str, name: str, grid: Grid, z: Floats, along: Floats) -> Panel:
+        surface = {
+            "type": "surface", "x": grid.axes[0][::2], "y": grid.axes[1][::2],
+            "z": z[::2, ::2].astype("f4"), "colorscale": [[0, GREY], [1, BLUE]],
+            "showscale": False, "opacity": 0.85,
+        }  # fmt: skip
+        marks = [dots(xs[:1], ys[:1], color=BLUE, z=along[:1])]
+        marks += [_traveller(xs, ys, along)] if reveal else []
+        balls = [m | {"type": "scatter3d", "marker": m["marker"] | {"size": 6}} for m in marks]
+        return _over(land, grid, title, [surface, *balls], axis(name, span(z, along[-1]), nticks=4))
+
+    near, along = np.exp(land.peak.logs - unit), np.exp(land.path_logs - unit)
+    logs = np.maximum(land.whole.logs, _depth(land))
+    return [
+        solid(f"Likelihood{_closer(land)}", _scale(land)[0], land.peak, near, along),
+        solid("Log-likelihood", "log L", land.whole, logs, land.path_logs),
+    ]

@@ -1,0 +1,1 @@
+"""Experiments on maximum likelihood: finding the peak, why logs, and how good the estimate is."""
