@@ -45,7 +45,7 @@ class Builtin:
             if not low <= value <= high:
                 raise LabError(f"{name} must be between {low:,} and {high:,}.")
             settings[name] = type(low)(value)
-        chosen = {"n": 2, "classes": 2, "dimensions": 2} | self.settings | settings
+        chosen: dict[str, Any] = {"n": 2, "classes": 2, "dimensions": 2} | self.settings | settings
         if chosen["n"] < chosen["classes"]:
             raise LabError("There must be at least one row for each class.")
         check_size(chosen["n"], chosen["dimensions"])

@@ -4,6 +4,7 @@ from engine.errors import LabError
 
 MOST_BYTES = 200 * 2**20
 MOST_UNPACKED_BYTES = 400 * 2**20  # of a workbook
+MOST_SHEET_CELLS = 20_000_000
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 5_000
 MOST_CELLS = 110_000_000  # of a table, and of X

@@ -20,6 +20,7 @@ _LABEL_NAME = re.compile(
     r"(?i)(label|class|target|y|outcome|response|species|diagnosis|survived|admit(ted)?|default"
     r"|churn(ed)?|(is[\W_]?)?(spam|fraud)|author|result|sentiment|pass(ed)?)"
 )
+_DATE_NAME = re.compile(r"(?i)(\b|_)(date|datetime|timestamp)(\b|_)")  # over serial numbers
 _COUNT_NAME = re.compile(r"(?i)freq(uency)?|counts?|n")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
@@ -85,6 +86,8 @@ def propose_role(column: pd.Series, alone: bool = False) -> tuple[str, str]:
     if _ID_NAME.fullmatch(str(column.name)) and distinct > n / 2 and not _has_fractions(cells):
         return "ignored", "it is an id"
     if is_number(column):
+        if _DATE_NAME.search(str(column.name)) and cells.min() > 10_000:
+            return "ignored", "it holds dates or times"
         if not alone and distinct == n and _counts_rows(column):
             return "ignored", "it numbers the rows"
         return "number", ""
