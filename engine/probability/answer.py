@@ -27,6 +27,7 @@ class Step:
     text: str
     event: Mask  # the cells above the line
     condition: Mask  # the cells below it
+    cell: tuple[int, ...]  # the cell of the answer that is being worked out
     found: tuple[tuple[int, ...], ...]  # the cells of the answer that are known after this step
 
     def __str__(self) -> str:
@@ -154,19 +155,20 @@ def _working(result: Answer) -> Iterator[Step]:
     for column, fixed in settings(query.given):
         conditions, condition, below = [*fixed, *query.conditions], nothing, None
         if conditions:
+            first = (0,) * len(query.targets) + column
             condition, below, where, added = select(conditions)
-            yield Step("select", where, nothing, condition, found)
-            yield Step("sum", added, nothing, condition, found)
+            yield Step("select", where, nothing, condition, first, found)
+            yield Step("sum", added, nothing, condition, first, found)
         for row, chosen in islice(settings(query.targets), WORKED_CELLS - len(found)):
-            events, before = [*chosen, *query.events], found
+            events, cell, before = [*chosen, *query.events], row + column, found
             event, above, where, added = select(events + conditions)
-            found += (row + column,)
-            yield Step("select", where, event, condition, before)
-            yield Step("sum", added, event, condition, before if conditions else found)
+            found += (cell,)
+            yield Step("select", where, event, condition, cell, before)
+            yield Step("sum", added, event, condition, cell, before if conditions else found)
             if below is not None:
                 asked = spell_probability(map(str, events), map(str, conditions))
-                value = in_full(result.values[row + column])
+                value = in_full(result.values[cell])
                 line = f"Divide: {asked} = {write(above)} ÷ {write(below)} = {value}"
-                yield Step("divide", line, event, condition, found)
+                yield Step("divide", line, event, condition, cell, found)
         if len(found) == WORKED_CELLS:
             return

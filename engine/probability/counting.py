@@ -15,7 +15,6 @@ from engine.probability.table import EXACT_CELLS, Cells, check_size
 
 MAX_STATES = 100
 FEW_VALUES = 10  # numbers with no more values than this are never binned
-WEIGHT_NAMES = ("freq", "frequency", "count", "counts", "n", "probability")
 
 
 def count_rows(
@@ -51,15 +50,6 @@ def count_rows(
         for pair, n in zip(pairs.tolist(), times.tolist(), strict=True):
             counts[pair // len(exact)] += n * exact[pair % len(exact)]
     return states, counts if size <= EXACT_CELLS else counts.astype(float)
-
-
-def weight_column(frame: pd.DataFrame) -> str | None:
-    """The column of counts, if the frame looks like a table of frequencies."""
-    name, last = str(frame.columns[-1]), frame.iloc[:, -1]
-    named = name.lower() in WEIGHT_NAMES and last.dtype.kind in "fiu" and (last >= 0).all()
-    rest = frame.iloc[:, :-1]
-    tallied = named and rest.shape[1] and all(c.nunique() <= MAX_STATES for _, c in rest.items())
-    return name if tallied and not rest.duplicated().any() else None
 
 
 def telling_columns(

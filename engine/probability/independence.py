@@ -11,7 +11,7 @@ from scipy.stats import chi2, random_table
 from engine.arrays import Floats
 from engine.errors import LabError
 from engine.probability.answer import check_joint
-from engine.probability.notation import listed
+from engine.probability.notation import listed, spell, spell_probability
 from engine.probability.table import Table
 
 SHUFFLES = 1_999
@@ -35,6 +35,7 @@ class Independence:
 
     joint: Table
     product: Table
+    names: tuple[str, str]  # of those two
     worst: tuple[int, ...] | None  # the cell where they differ most, if they differ
     test: ChiSquare | None  # for counted data
 
@@ -77,7 +78,8 @@ def independence(
     if kept.counts is not None:
         sizes = [prod(len(table.states[v]) for v in side) for side in (A, B, C)]
         test = chi_square(np.moveaxis(kept.counts.astype(float).reshape(sizes), 2, 0), seed)
-    return Independence(joint, product, worst if max(gaps) else None, test)
+    both, left, right = (spell_probability(map(spell, side), map(spell, C)) for side in (A + B, A, B))
+    return Independence(joint, product, (both, f"{left} × {right}"), worst if max(gaps) else None, test)
 
 
 def chi_square(strata: Floats, seed: int = 0) -> ChiSquare:

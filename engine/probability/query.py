@@ -52,12 +52,16 @@ class Query:
 
     def text(self, states: Mapping[str, Sequence[str]]) -> str:
         """The query spelt out, such that it reads back the same."""
+        return spell_probability(*self.sides(states))
+
+    def sides(self, states: Mapping[str, Sequence[str]]) -> tuple[list[str], list[str]]:
+        """What stands left and right of the bar, part by part."""
 
         def side(variables: tuple[str, ...], events: tuple[Event, ...]) -> list[str]:
             ranging = [spell(v) + "=*" * (true_state(states[v]) is not None) for v in variables]
             return [*ranging, *map(str, events)]
 
-        return spell_probability(side(self.targets, self.events), side(self.given, self.conditions))
+        return side(self.targets, self.events), side(self.given, self.conditions)
 
 
 def true_state(states: Sequence[str], truths: Mapping[str, str] = _TRUTHS) -> str | None:

@@ -5,7 +5,9 @@ A panel's coordinates are pixels from its top left corner, at the size that it i
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import product
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ import numpy as np
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.style import GREY, INK, LAYOUT, literal, translucent
 from engine.probability.events import Mask
-from engine.probability.notation import Number, brief, listed, spell_assignment
+from engine.probability.notation import Number, brief, decimal, in_full, listed, spell_assignment
 from engine.probability.table import Cells, Table, check_size
 
 MAX_DRAWN = 2_000
@@ -64,7 +66,30 @@ def table_panel(
     traces += [numbers, grid.writing(grid.labels(), len(grid.y) < 60)]
 
     x, y = axis("", (0, size[0]), visible=False), axis("", (size[1], 0), visible=False)
-    return Panel(literal(title), x, y, traces, size[0] / 440, notes=grid.notes())
+    return Panel(literal(shorten(title, int(size[0] / 8))), x, y, traces, size[0] / 440, notes=grid.notes())
+
+
+def cell_writer(joint: Table, form: str = "auto") -> Callable[[Number], str]:
+    """How to write a joint's cells: as "decimals", "fractions", "counts", or whichever suits."""
+    rows = joint.rows
+    if form == "counts" and rows:
+        return lambda p: f"{int(p * rows):,}"
+    if form == "fractions":
+        return partial(brief, over=rows) if rows else lambda p: in_full(p).split()[0]
+    short = all(len(brief(p)) <= 6 for p in joint.values.flat) and (rows or 0) < 100
+    return brief if short and form != "decimals" else partial(decimal, digits=3)
+
+
+def paragraph(texts: Sequence[Sequence[str]], x: float, y: float, letters: int, size: int = 16) -> Spec:
+    """Plain lines that change with the frame, hanging from (x, y). The last is the boldest."""
+
+    def written(lines: Sequence[str]) -> Spec:
+        *before, last = ("<br>".join(map(literal, wrap(line, letters, max_lines=4, placeholder=" …"))) for line in lines)
+        return {"text": ["<br> <br>".join([*before, f"<b>{last}</b>"])]}
+
+    place = {"x": [x], "y": [y], "textposition": "bottom right", "cliponaxis": False}
+    look = {"mode": "text", "textfont": {"size": size, "color": INK}, "hoverinfo": "skip"}
+    return {**place, **look, "showlegend": False, **_moving([*map(written, texts)])}
 
 
 def shorten(text: str, most: int) -> str:

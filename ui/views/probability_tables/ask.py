@@ -1,0 +1,126 @@
+"""Type a question about the table, and step through its answer."""
+
+import streamlit as st
+
+from engine.errors import LabError
+from engine.figures.probability_tables.ask import ask_chart
+from engine.figures.probability_tables.grid import cell_writer, table_chart, table_panel
+from engine.probability.answer import Answer
+from engine.probability.events import Is, Not
+from engine.probability.notation import in_full, listed, spell_probability
+from engine.probability.query import Query, parse_query
+from engine.probability.table import Table
+from engine.probability.worked import EXAMPLES
+from ui import controls, escape, link, run
+from ui.cache import compute
+from ui.layout import facts, maths, more, panel, say, show
+from ui.views.probability_tables.source import choose_table, note_table
+
+ROOMY = 150  # a larger joint is summed down to the variables in the question
+FORMS = {"auto": "Whatever fits", "decimals": "Decimals", "fractions": "Fractions", "counts": "Counts"}
+HELP = (
+    "Try `P(X)`, `P(X=x1, Y=y2)`, `P(X | Y=y1)` or `P(Wet | ¬Rain)`. Combine with `and`, `or`, "
+    '`not` and `≠` (or `!=`). Put odd names in quotes: `"a, b"`. A true/false or yes/no variable '
+    "alone means that it is true, and `Rain=*` asks for both of its states."
+)
+
+
+def draw() -> None:
+    table = choose_table()
+    text = _question(table)
+    with more():
+        form = controls.menu("Write the joint as", "cells", FORMS)
+    query = _parsed(text, table)
+    with panel():
+        _menus(table, query or Query())
+
+    try:
+        crowded = query and table.values.size > ROOMY and len(query.variables) < len(table.states)
+        joint = compute(table.marginal, *query.variables) if query and crowded else table
+        answer = compute(joint.query, text)
+    except LabError:
+        run.current().places["stage"] = st.container()  # the message goes above the joint
+        write = cell_writer(table, form)
+        show(table_chart(table_panel(table, "The joint", margins=True, write=write, size=(900, 300))), height=340)
+        raise
+
+    show(ask_chart(answer, form), autoplay=False, seconds=1.5 * len(answer.steps))
+    facts(**{f"p{i}": p for i, p in enumerate(answer.values.ravel()[:12], 1)})
+    say(_summary(answer))
+    if crowded:
+        st.caption(escape.markdown(f"The picture sums out all but {listed(joint.variables)}."))
+    note_table(table)
+    with st.expander("The working", type="compact"):
+        st.text("\n".join(map(str, answer.steps)))
+    maths(
+        r"$$P(A \mid B) = \frac{P(A, B)}{P(B)}$$"
+        "\n\n**Select** the cells that agree with $B$ (blue and orange), and among them those that "
+        "agree with $A$ (orange). **Sum** each set. **Divide** the second sum by the first. With no "
+        "condition there is nothing to divide by, and the sum is a marginal: "
+        r"$P(X) = \sum_y P(X, Y = y)$."
+    )
+
+
+def _parsed(text: str, table: Table) -> Query | None:
+    try:
+        return parse_query(text, table.states)
+    except LabError:
+        return None
+
+
+def _question(table: Table) -> str:
+    """The query box, and beside it the marginals and conditionals of the first two variables."""
+    first, *second = ((v,) for v in table.variables[:2])
+    quick = [Query(first)]
+    for other in second:
+        quick += [Query(other), Query(first, given=other), Query(other, given=first)]
+    texts = [query.text(table.states) for query in quick]
+    example = EXAMPLES.get(run.current().controls["table"].value)
+
+    typed = link.get("q")
+    states, typed_before = st.session_state.get("asked", (table.states, typed))
+    if typed and typed == typed_before and states != table.states and not _parsed(typed, table):
+        link.put("q", None)  # it was about the table before this one
+    st.session_state["asked"] = (table.states, link.get("q"))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        usual = example.query if example else texts[-1]
+        text = controls.text("Question", "q", usual, label_visibility="collapsed", placeholder=usual)
+        for i, quick_text in enumerate(texts if len("".join(texts)) < 90 else texts[:1]):
+            label = escape.markdown(quick_text[:60])
+            st.button(label, f"quick {i}", on_click=link.put, args=["q", quick_text], type="tertiary")
+        st.markdown("", help=HELP, width="content")
+    return text.strip() or usual
+
+
+def _menus(table: Table, query: Query) -> None:
+    """The same question as two lists, which rewrite it when they change."""
+    options = []
+    for name, states in table.states.items():
+        options += Query((name,)).sides(table.states)[0]
+        options += [str(Is(name, state)) for state in states]
+        options += [str(Not(Is(name, state))) for state in states]
+
+    def rewrite() -> None:
+        left, right = (st.session_state[f"menu {side}"] for side in ("Probability of", "Given"))
+        st.session_state["menu draft"] = right
+        link.put("q", spell_probability(left, right))
+
+    left, right = query.sides(table.states)
+    if not left:  # keep the conditions while the other list is empty
+        right = [part for part in st.session_state.get("menu draft", []) if part in options]
+    for side, parts in {"Probability of": left, "Given": right}.items():
+        st.session_state[f"menu {side}"] = list(dict.fromkeys(parts))
+        choices = list(dict.fromkeys([*options, *parts]))
+        st.multiselect(side, choices, key=f"menu {side}", on_change=rewrite, placeholder="nothing")
+
+
+def _summary(answer: Answer) -> str:
+    asked, values = escape.markdown(answer.text), answer.values
+    if values.ndim == 0:
+        result = f"{asked} = **{in_full(answer.value)}**, a scalar."
+    else:
+        result = f"{asked} is a **{answer.shape}**."
+    if answer.undefined:
+        result += " It is undefined where the condition has probability zero."
+    return f"{result} {escape.markdown(answer.sums)}"

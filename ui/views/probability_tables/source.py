@@ -1,0 +1,122 @@
+"""Where the page's table comes from: a worked example, the editor, or the visitor's data."""
+
+from contextlib import suppress
+
+import pandas as pd
+import streamlit as st
+
+from engine.data.roles import propose_label, propose_weight
+from engine.errors import LabError
+from engine.figures.probability_tables.grid import table_chart, table_panel
+from engine.probability.counting import telling_columns
+from engine.probability.notation import in_full
+from engine.probability.sheet import HEADINGS, MAX_TYPED, Sheet
+from engine.probability.table import Table
+from engine.probability.worked import EXAMPLES, worked_example
+from ui import controls, escape, link, run
+from ui.cache import compute
+from ui.data_picker import choose_frame
+from ui.downloads import download_csv
+from ui.layout import facts, more, show
+from ui.views.probability_tables import editor
+
+SOURCES = {
+    "data": "Columns of my data",
+    "typed": "Type my own",
+    **{name: example.title for name, example in EXAMPLES.items()},
+}
+
+
+def choose_table(example: str = "rain", columns: int = 2) -> Table:
+    """The visitor's table. At first it is `columns` columns of their data, or else `example`."""
+    _follow_new_data()
+    with run.current().places["data"]:
+        source = controls.menu("Table", "table", SOURCES, "data" if link.get("data") else example)
+        if source == "typed":
+            typed = link.get("table.typed")
+            sheet = Sheet.from_link(typed) if typed else EXAMPLES[example].sheet
+            editor.edit(sheet)
+    if source == "data":
+        table = _count(choose_frame(), columns)
+    elif source == "typed":
+        table = _read(sheet)
+    else:
+        table, sheet = compute(worked_example, source), EXAMPLES[source].sheet
+    if source != "data" and (solved := sheet.solved()):
+        facts(solved=solved[1])
+        st.caption(escape.markdown(f"The cells must sum to 1, so the ? at {solved[0]} is {in_full(solved[1])}."))
+    _offer_files(table, source)
+    return table
+
+
+def note_table(table: Table) -> None:
+    """Under the picture: whose numbers these are."""
+    source = run.current().controls["table"].value
+    if source in EXAMPLES and EXAMPLES[source].credit:
+        st.caption(EXAMPLES[source].credit)
+    elif table.counts is not None:
+        smoothed = "" if table.rows or not link.get("table.alpha") else ", then smoothed"
+        st.caption(f"The table is counted from {float(table.counts.sum()):,.10g} rows{smoothed}.")
+
+
+def _follow_new_data() -> None:
+    """Choosing other data reopens the page on it, unless a link has just named the table too."""
+    upload = st.session_state.get("upload")
+    data, source = (link.get("data"), upload and upload.digest), link.get("table")
+    before, source_before = st.session_state.get("table source", (data, source))
+    if link.get("data") and data != before and source == source_before:
+        link.put("table", None)
+    st.session_state["table source"] = (data, link.get("table"))
+
+
+def _count(frame: pd.DataFrame, columns: int) -> Table:
+    names = list(map(str, frame.columns))
+    if link.get("data") == "upload" and names[-1] in HEADINGS and "upload" in st.session_state:
+        with suppress(LabError):  # anything but a saved table is counted like other data
+            return compute(compute(Sheet.from_csv, st.session_state["upload"]).table)
+    label = link.get("data.label")
+    label = label if label in names else compute(propose_label, frame)
+    with more():
+        options = {"": "None: each row counts once", **{n: n for n in names}}
+        weight = controls.menu("Weight", "table.weight", options, _usual_weight(frame)) or None
+        bins = controls.slider("Bins for numbers", "table.bins", 2, 10, 3)
+        alpha = controls.ladder("Add to every count", "table.alpha", [0.0, 0.1, 0.5, 1.0, 5.0], 0.0)
+    usual = compute(telling_columns, frame, label, weight, columns - 1)
+    with run.current().places["data"]:
+        chosen = controls.several("Columns", "table.columns", names, usual, max_selections=8)
+    return compute(
+        Table.from_frame, frame, chosen or usual, weight=weight, bins=bins, alpha=alpha, limit=MAX_TYPED
+    )
+
+
+def _usual_weight(frame: pd.DataFrame) -> str:
+    return link.get("data.weight") or propose_weight(frame) or ""
+
+
+def _read(sheet: Sheet) -> Table:
+    """The typed table. If it does not sum to 1, show it as it is and offer to normalise."""
+    raw = Table(sheet.states, sheet.read())
+    try:
+        return compute(Sheet.table, sheet)
+    except LabError:
+        if raw.values.any():
+            run.current().places["stage"] = st.container()  # the message goes above the button
+            st.button("Normalise", type="primary", on_click=lambda: editor.keep(sheet.normalised()))
+            show(table_chart(table_panel(raw, "As typed", margins=True, size=(900, 300))), height=340)
+        raise
+
+
+def _offer_files(table: Table, source: str) -> None:
+    with run.current().places["below panel"].popover("Edit, save or open", width="stretch"):
+        if source != "typed":
+            st.button("Edit a copy", icon=":material/edit:", on_click=lambda: editor.keep(Sheet.of(table)))
+        download_csv("Save this table", "table.csv", lambda: Sheet.of(table).to_frame())
+        st.file_uploader("Open a saved table", "csv", key="saved table", on_change=_open_saved)
+
+
+def _open_saved() -> None:
+    try:
+        if file := st.session_state["saved table"]:
+            editor.keep(Sheet.from_csv(file.getvalue()))
+    except LabError as problem:
+        st.toast(escape.markdown(problem))
