@@ -78,8 +78,12 @@ def independence(
     if kept.counts is not None:
         sizes = [prod(len(table.states[v]) for v in side) for side in (A, B, C)]
         test = chi_square(np.moveaxis(kept.counts.astype(float).reshape(sizes), 2, 0), seed)
-    both, left, right = (spell_probability(map(spell, side), map(spell, C)) for side in (A + B, A, B))
-    return Independence(joint, product, (both, f"{left} × {right}"), worst if max(gaps) else None, test)
+    both, left, right = (
+        spell_probability(map(spell, side), map(spell, C)) for side in (A + B, A, B)
+    )
+    return Independence(
+        joint, product, (both, f"{left} × {right}"), worst if max(gaps) else None, test
+    )
 
 
 def chi_square(strata: Floats, seed: int = 0) -> ChiSquare:

@@ -53,11 +53,16 @@ def slices_chart(result: Slices) -> Chart:
     cuts = [{"x": [x, x]} for x in result.at.tolist()]
     shapes = [{"x": np.r_[0, p, 0]} for p in result.conditionals]
     beside = [
-        line([], np.r_[-REACH, grid, REACH], "conditional p(y | x)", ORANGE, frames=shapes, **_FILL),
+        line(
+            [], np.r_[-REACH, grid, REACH], "conditional p(y | x)", ORANGE, frames=shapes, **_FILL
+        ),
         line(result.marginal_y, grid, "marginal", BLUE, "dash"),
     ]
     top = 1.08 * result.marginal_x.max()
-    along = [line(grid, result.marginal_x, "", BLUE, "dash"), line([], [0, top], "", ORANGE, frames=cuts)]
+    along = [
+        line(grid, result.marginal_x, "", BLUE, "dash"),
+        line([], [0, top], "", ORANGE, frames=cuts),
+    ]
     joint = [contours, line([], SPAN, "", ORANGE, frames=cuts)]
     density = axis("density", (0, 1.08 * max(result.conditionals.max(), result.marginal_y.max())))
     return Chart(

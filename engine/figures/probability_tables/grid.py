@@ -66,7 +66,9 @@ def table_panel(
     traces += [numbers, grid.writing(grid.labels(), len(grid.y) < 60)]
 
     x, y = axis("", (0, size[0]), visible=False), axis("", (size[1], 0), visible=False)
-    return Panel(literal(shorten(title, int(size[0] / 8))), x, y, traces, size[0] / 440, notes=grid.notes())
+    return Panel(
+        literal(shorten(title, int(size[0] / 8))), x, y, traces, size[0] / 440, notes=grid.notes()
+    )
 
 
 def cell_writer(joint: Table, form: str = "auto") -> Callable[[Number], str]:
@@ -80,11 +82,16 @@ def cell_writer(joint: Table, form: str = "auto") -> Callable[[Number], str]:
     return brief if short and form != "decimals" else partial(decimal, digits=3)
 
 
-def paragraph(texts: Sequence[Sequence[str]], x: float, y: float, letters: int, size: int = 16) -> Spec:
+def paragraph(
+    texts: Sequence[Sequence[str]], x: float, y: float, letters: int, size: int = 16
+) -> Spec:
     """Plain lines that change with the frame, hanging from (x, y). The last is the boldest."""
 
     def written(lines: Sequence[str]) -> Spec:
-        *before, last = ("<br>".join(map(literal, wrap(line, letters, max_lines=4, placeholder=" …"))) for line in lines)
+        *before, last = (
+            "<br>".join(map(literal, wrap(line, letters, max_lines=4, placeholder=" …")))
+            for line in lines
+        )
         return {"text": ["<br> <br>".join([*before, f"<b>{last}</b>"])]}
 
     place = {"x": [x], "y": [y], "textposition": "bottom right", "cliponaxis": False}

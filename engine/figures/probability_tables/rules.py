@@ -11,7 +11,15 @@ from engine.figures.probability_tables.grid import (
     table_panel,
 )
 from engine.figures.style import (
-    BLUE, GREEN, GREY, ORANGE, PAPER, color, literal, symbol, translucent,
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    PAPER,
+    color,
+    literal,
+    symbol,
+    translucent,
 )  # fmt: skip
 from engine.figures.traces import dots, line
 from engine.probability.events import And, Is, Not, holds
@@ -58,7 +66,9 @@ def bayes_chart(rule: Bayes) -> Chart:
         f"{in_full(rule.posterior)}",
     ]
 
-    def box(x: tuple[float, float], y: tuple[float, float], fill: str, frames: range, name: str = "") -> Spec:
+    def box(
+        x: tuple[float, float], y: tuple[float, float], fill: str, frames: range, name: str = ""
+    ) -> Spec:
         outline = {"x": [x[0], x[1], x[1], x[0], x[0]], "y": [y[0], y[0], y[1], y[1], y[0]]}
         shown = [outline if k in frames else {"x": [None], "y": [None]} for k in range(len(terms))]
         trace = line([], [], literal(shorten(name, 60)), fill="toself", fillcolor=fill)
@@ -75,7 +85,9 @@ def bayes_chart(rule: Bayes) -> Chart:
         box((share, 1), (0.88, 1), BLUE, range(3, 5)),
         paragraph([terms[: k + 1] for k in range(len(terms))], 0, 0.82, 56),
     ]
-    across = axis(literal(shorten(f"share of everyone; {H} on the left", 60)), (0, 1), showgrid=False)
+    across = axis(
+        literal(shorten(f"share of everyone; {H} on the left", 60)), (0, 1), showgrid=False
+    )
     up = axis(literal(shorten(f"share with {E}", 44)), (0, 1), showgrid=False)
     hidden = axis("", (0, 1), visible=False)
     return Chart(
@@ -98,7 +110,13 @@ def decisions_chart(result: Decisions) -> Chart:
         "text": [f"{error:.1%}" for error in errors], "textposition": "outside",
         "showlegend": False, "hoverinfo": "x",
     }  # fmt: skip
-    above = {"x": 0, "xanchor": "left", "yanchor": "bottom", "showarrow": False, "font": {"size": 15}}
+    above = {
+        "x": 0,
+        "xanchor": "left",
+        "yanchor": "bottom",
+        "showarrow": False,
+        "font": {"size": 15},
+    }
     notes = [{"text": f"knowing {name}", "y": i - 0.2, **above} for i, name in enumerate(names)]
     x = axis("error", (0, 1.25 * max(*errors, 0.01)), tickformat=".0%", tickfont={"size": 14})
     y = axis("", (max(len(errors), 3) - 0.6, -0.7), visible=False)
@@ -127,15 +145,21 @@ def simpson_chart(result: Comparison) -> Chart:
         bar = {"type": "bar", "x": places[1:], "y": result.shares[i].astype(float), "name": name}
         bars.append({**bar, "marker": {"color": color(i), "pattern": hatch}, "showlegend": False})
 
-    split, group = literal(shorten(result.split, 30)), spell(result.groups[0].variable)
+    split, by = literal(shorten(result.split, 30)), spell(result.groups[0].variable)
 
     def strata(first: int) -> Spec:
-        ticks = {"tickvals": places[first:], "ticktext": names[first:], "showgrid": False}
+        ticks: Spec = {"tickvals": places[first:], "ticktext": names[first:], "showgrid": False}
         return axis(split, (places[first] - 0.6, places[-1] + 0.6), **ticks)
 
     rate = literal(shorten(f"rate of {result.outcome}", 44))
-    mix = literal(shorten(spell_probability([spell(result.split)], [group]), 40))
+    mix = literal(shorten(spell_probability([spell(result.split)], [by]), 40))
     return Chart(
-        Panel("Overall, and within each", strata(0), axis(rate, (-0.06, 1.06), tickformat=".0%"), marks, 1.5),
+        Panel(
+            "Overall, and within each",
+            strata(0),
+            axis(rate, (-0.06, 1.06), tickformat=".0%"),
+            marks,
+            1.5,
+        ),
         Panel("Where each group is", strata(1), axis(mix, tickformat=".0%"), bars),
     )

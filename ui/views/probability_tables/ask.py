@@ -17,7 +17,12 @@ from ui.layout import facts, maths, more, panel, say, show
 from ui.views.probability_tables.source import choose_table, note_table
 
 ROOMY = 150  # a larger joint is summed down to the variables in the question
-FORMS = {"auto": "Whatever fits", "decimals": "Decimals", "fractions": "Fractions", "counts": "Counts"}
+FORMS = {
+    "auto": "Whatever fits",
+    "decimals": "Decimals",
+    "fractions": "Fractions",
+    "counts": "Counts",
+}
 HELP = (
     "Try `P(X)`, `P(X=x1, Y=y2)`, `P(X | Y=y1)` or `P(Wet | ¬Rain)`. Combine with `and`, `or`, "
     '`not` and `≠` (or `!=`). Put odd names in quotes: `"a, b"`. A true/false or yes/no variable '
@@ -41,7 +46,12 @@ def draw() -> None:
     except LabError:
         run.current().places["stage"] = st.container()  # the message goes above the joint
         write = cell_writer(table, form)
-        show(table_chart(table_panel(table, "The joint", margins=True, write=write, size=(900, 300))), height=340)
+        show(
+            table_chart(
+                table_panel(table, "The joint", margins=True, write=write, size=(900, 300))
+            ),
+            height=340,
+        )
         raise
 
     show(ask_chart(answer, form), autoplay=False, seconds=1.5 * len(answer.steps))
@@ -54,7 +64,7 @@ def draw() -> None:
         st.text("\n".join(map(str, answer.steps)))
     maths(
         r"$$P(A \mid B) = \frac{P(A, B)}{P(B)}$$"
-        "\n\n**Select** the cells that agree with $B$ (blue and orange), and among them those that "
+        "\n\n**Select** the cells that agree with $B$ (blue and orange), and of them those that "
         "agree with $A$ (orange). **Sum** each set. **Divide** the second sum by the first. With no "
         "condition there is nothing to divide by, and the sum is a marginal: "
         r"$P(X) = \sum_y P(X, Y = y)$."
@@ -85,10 +95,14 @@ def _question(table: Table) -> str:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         usual = example.query if example else texts[-1]
-        text = controls.text("Question", "q", usual, label_visibility="collapsed", placeholder=usual)
+        text = controls.text(
+            "Question", "q", usual, label_visibility="collapsed", placeholder=usual
+        )
         for i, quick_text in enumerate(texts if len("".join(texts)) < 90 else texts[:1]):
             label = escape.markdown(quick_text[:60])
-            st.button(label, f"quick {i}", on_click=link.put, args=["q", quick_text], type="tertiary")
+            st.button(
+                label, f"quick {i}", on_click=link.put, args=["q", quick_text], type="tertiary"
+            )
         st.markdown("", help=HELP, width="content")
     return text.strip() or usual
 

@@ -34,12 +34,12 @@ def _interval() -> None:
     facts(area=area, peak=peak, density=result.centre_density)
     above = f" It peaks at {peak:.3g}, above 1, yet its whole area is 1." * bool(peak > 1)
     say(
-        f"P({low:.3g} ≤ X ≤ {high:.3g}) = **{decimal(area)}**, the shaded area. Click to move it, or "
+        f"P({low:.3g} ≤ X ≤ {high:.3g}) = **{decimal(area)}**, the area. Click to move it, or "
         f"play to close it: P(X = {centre:g}) is **0**, while the density there is "
         f"{result.centre_density:.3g}.{above}".replace(" -", " −").replace("(-", "(−")
     )
     maths(
-        r"$$P(a \le X \le b) = \int_a^b p(x)\,dx \approx (b - a)\,p\!\left(\tfrac{a + b}{2}\right)$$"
+        r"$$P(a \le X \le b) = \int_a^b p(x)\,dx \approx (b - a)\,p(\text{centre})$$"
         "\n\nA density is probability per unit of $x$, so it may exceed 1. The approximation is "
         "for narrow intervals, and a point is an interval with no width."
     )

@@ -1,6 +1,5 @@
 """Type a table: its variables in a box, its cells in a grid. The link holds the result."""
 
-from dataclasses import replace
 from itertools import product
 
 import pandas as pd
@@ -54,7 +53,7 @@ def _edit_cells(sheet: Sheet) -> None:
     def edited() -> Sheet:
         edits = st.session_state.get(f"cells {edition}", {}).get("edited_rows", {})
         cells = (edits.get(i, {}).get("value", cell) or "" for i, cell in enumerate(first.cells))
-        return replace(first, cells=tuple(cells))
+        return Sheet(first.states, tuple(cells))
 
     if first is None or edited().to_link() != sheet.to_link():
         edition, first = st.session_state["cells"] = (edition + 1, sheet)

@@ -18,7 +18,10 @@ def draw() -> None:
     with panel():
         first = controls.several("Is", "a", names, names[:1], placeholder=names[0]) or [names[0]]
         rest = [v for v in names if v not in first]
-        second = controls.several("independent of", "b", rest, rest[:1], placeholder="".join(rest[:1])) or rest[:1]
+        second = (
+            controls.several("independent of", "b", rest, rest[:1], placeholder="".join(rest[:1]))
+            or rest[:1]
+        )
         rest = [v for v in rest if v not in second]
         given = controls.several("given", "given", rest, [], placeholder="nothing")
     seed = 0
@@ -49,7 +52,7 @@ def draw() -> None:
     maths(
         r"$$A \perp B \mid C \iff P(A, B \mid C) = P(A \mid C)\,P(B \mid C)$$"
         "\n\nThis must hold in every cell, so one cell can break it. Neither independence nor "
-        "conditional independence implies the other. Counts almost never match exactly, so they get "
+        "conditional independence implies the other. Counts almost never match, so they get "
         r"Pearson's test, $\chi^2 = \sum (n - e)^2 / e$, where $e$ is the count that the product "
         "predicts. It uses the counts before any smoothing, and takes a weight as that many rows. "
         f"If any $e$ is under 5, the p-value comes from {SHUFFLES:,} shuffles of the rows."
@@ -70,4 +73,6 @@ def _test(test: ChiSquare, pair: str) -> str:
         if test.p_value < 0.05
         else f"does not show that {pair} are dependent, nor prove them independent"
     )
-    return f"A test of the counts gives **{p}** (χ² = {test.statistic:,.1f}, {how}), which {verdict}."
+    return (
+        f"A test of the counts gives **{p}** (χ² = {test.statistic:,.1f}, {how}), which {verdict}."
+    )

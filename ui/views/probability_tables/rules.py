@@ -39,7 +39,8 @@ def _chain() -> None:
     names = table.variables
     with panel():
         order = controls.several(
-            "Order", "order", names, [], max_selections=LONGEST_CHAIN, placeholder=", ".join(names),
+            "Order", "order", names, [], max_selections=LONGEST_CHAIN,
+            placeholder=", ".join(names),
             help="Pick the variables in any order. The rest follow as they stand in the table.",
         )  # fmt: skip
     order = list(dict.fromkeys([*order, *names]))[:LONGEST_CHAIN]
@@ -79,7 +80,9 @@ def _bayes() -> None:
             prior = controls.ladder("Have the disease", "prior", rare, 0.01, **percent)
             sure = [0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1.0]
             hit = controls.ladder("The ill test positive", "hit", sure, 0.9, **percent)
-            alarm = controls.ladder("The well test positive", "alarm", [0.0, *rare], 0.05, **percent)
+            alarm = controls.ladder(
+                "The well test positive", "alarm", [0.0, *rare], 0.05, **percent
+            )
         table = compute(screening, prior, hit, alarm)
         hypothesis, observed = Is("Disease", "true"), Is("Test", "positive")
     rule = compute(bayes_rule, table, hypothesis, observed)
@@ -92,7 +95,8 @@ def _bayes() -> None:
         f"**{in_full(rule.posterior)}**: the orange area's share of orange and blue together."
     )
     maths(
-        r"$$P(H \mid E) = \frac{P(E \mid H)\,P(H)}{P(E \mid H)\,P(H) + P(E \mid \neg H)\,P(\neg H)}$$"
+        r"$$P(H \mid E) = \frac{P(E \mid H)\,P(H)}"
+        r"{P(E \mid H)\,P(H) + P(E \mid \neg H)\,P(\neg H)}$$"
         "\n\nEach product is a height times a width. A small height over a wide base can outweigh "
         "a great height over a narrow one."
     )
@@ -115,10 +119,11 @@ def _classifier() -> None:
         if table.counts is None
         else "That is on the table's own counts: expect more on new rows."
     )
+    against = f", against {float(blind):.4g} knowing nothing" * bool(observed)
     knowing = escape.markdown(listed(observed) or "nothing")
     say(
         f"Knowing {knowing}, choose the likeliest {escape.markdown(label)} (green). The error is "
-        f"**{in_full(error)}**{f', against {float(blind):.4g} knowing nothing' * bool(observed)}. {limit}"
+        f"**{in_full(error)}**{against}. {limit}"
     )
     note_table(table)
     maths(
@@ -140,7 +145,9 @@ def _simpson() -> None:
     pair = list(table.states[group][:2])
     if len(table.states[group]) > 2:
         with more():
-            chosen = controls.several("Groups", "groups", table.states[group], pair, max_selections=2)
+            chosen = controls.several(
+                "Groups", "groups", table.states[group], pair, max_selections=2
+            )
         pair = list(dict.fromkeys([*chosen, *pair]))
     groups = (Is(group, pair[0]), Is(group, pair[min(1, len(pair) - 1)]))
     result = compute(compare_groups, table, outcome, groups, split)
@@ -163,7 +170,7 @@ def _simpson() -> None:
         st.caption(EXAMPLES["berkeley"].credit)
     maths(
         r"$$P(y \mid g) = \sum_z P(y \mid g, z)\,P(z \mid g)$$"
-        "\n\nAn overall rate averages the rates on the left, weighted by the bars on the right, and "
+        "\n\nAn overall rate averages the rates on the left, weighted by the bars beside them, and "
         "each group has its own weights. The same mix uses $P(z)$ for both, over the $z$ that hold "
         "both groups. Either is an association: whether it is an effect depends on what causes "
         "what, which no table says."
@@ -172,17 +179,21 @@ def _simpson() -> None:
 
 def _own_table(classic: str) -> bool:
     with run.current().places["data"]:
-        return controls.buttons("Numbers", "on", {"classic": classic, "table": "Any table"}) == "table"
+        return (
+            controls.buttons("Numbers", "on", {"classic": classic, "table": "Any table"}) == "table"
+        )
 
 
 def _needing(variables: int, table: Table, purpose: str) -> Table:
     if len(table.states) < variables:
-        raise LabError(f"{purpose} needs a table of {variables} variables. Add one, or choose another table.")
+        raise LabError(
+            f"{purpose} needs a table of {variables} variables. Add one, or choose another table."
+        )
     return table
 
 
 def _event(label: str, key: str, table: Table, variables: list[str]) -> Is:
-    """A menu of Variable=state. It opens on the first variable being true, or in its first state."""
+    """A menu of Variable=state. It opens on the first variable being true, or its first state."""
     events = {str(Is(v, s)): Is(v, s) for v in variables for s in table.states[v]}
     states = table.states[variables[0]]
     usual = true_state(states) or true_state(states, {"1": "0"}) or states[0]

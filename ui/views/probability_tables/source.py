@@ -44,7 +44,11 @@ def choose_table(example: str = "rain", columns: int = 2) -> Table:
         table, sheet = compute(worked_example, source), EXAMPLES[source].sheet
     if source != "data" and (solved := sheet.solved()):
         facts(solved=solved[1])
-        st.caption(escape.markdown(f"The cells must sum to 1, so the ? at {solved[0]} is {in_full(solved[1])}."))
+        st.caption(
+            escape.markdown(
+                f"The cells must sum to 1, so the ? at {solved[0]} is {in_full(solved[1])}."
+            )
+        )
     _offer_files(table, source)
     return table
 
@@ -85,7 +89,13 @@ def _count(frame: pd.DataFrame, columns: int) -> Table:
     with run.current().places["data"]:
         chosen = controls.several("Columns", "table.columns", names, usual, max_selections=8)
     return compute(
-        Table.from_frame, frame, chosen or usual, weight=weight, bins=bins, alpha=alpha, limit=MAX_TYPED
+        Table.from_frame,
+        frame,
+        chosen or usual,
+        weight=weight,
+        bins=bins,
+        alpha=alpha,
+        limit=MAX_TYPED,
     )
 
 
@@ -102,14 +112,18 @@ def _read(sheet: Sheet) -> Table:
         if raw.values.any():
             run.current().places["stage"] = st.container()  # the message goes above the button
             st.button("Normalise", type="primary", on_click=lambda: editor.keep(sheet.normalised()))
-            show(table_chart(table_panel(raw, "As typed", margins=True, size=(900, 300))), height=340)
+            show(
+                table_chart(table_panel(raw, "As typed", margins=True, size=(900, 300))), height=340
+            )
         raise
 
 
 def _offer_files(table: Table, source: str) -> None:
     with run.current().places["below panel"].popover("Edit, save or open", width="stretch"):
         if source != "typed":
-            st.button("Edit a copy", icon=":material/edit:", on_click=lambda: editor.keep(Sheet.of(table)))
+            st.button(
+                "Edit a copy", icon=":material/edit:", on_click=lambda: editor.keep(Sheet.of(table))
+            )
         download_csv("Save this table", "table.csv", lambda: Sheet.of(table).to_frame())
         st.file_uploader("Open a saved table", "csv", key="saved table", on_change=_open_saved)
 
