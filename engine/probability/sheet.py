@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from io import StringIO
@@ -100,23 +100,23 @@ class Sheet:
         """Take new variables, written as "Rain: true, false", and keep what cells can be kept."""
         states = _read_variables(text)
         size = check_size(states, MAX_TYPED)
-        old = dict(zip(product(*self.states.values()), self.cells, strict=True))
-        pairs = list(zip(self.states.items(), states.items(), strict=False))
-        alike = len(states) == len(self.states) and all(len(a[1]) == len(b[1]) for a, b in pairs)
-        moved = {v: set(own) for v, own in states.items()} == {
-            v: set(own) for v, own in self.states.items()
-        }
-        if alike and not moved:  # only names have changed
-            return Sheet(states, self.cells)
-        if not states.keys() & self.states.keys():
+        old_names = _renamed(list(self.states), list(states))
+        if not old_names.keys() & self.states.keys() and size != len(self.cells):
             return Sheet(states, (f"1/{size}",) * size)
+        cells = np.array(self.cells, dtype=object).reshape([*map(len, self.states.values())])
+        old = Table.unchecked(self.states, cells)
+        if len(old_names) < len(self.states):  # a variable that has gone is summed out
+            summed = Table(self.states, self.read()).marginal(*old_names.values())
+            old = Table.unchecked(summed.states, np.vectorize(exactly, "O")(summed.values))
+        old_states = {v: _renamed(self.states[was], states[v]) for v, was in old_names.items()}
 
         def kept(row: tuple[str, ...]) -> str:
-            """A variable that is new, or gone, counts as being in its first state."""
+            """A new state starts at 0, and a new variable with everything in its first state."""
             at = dict(zip(states, row, strict=True))
-            first = all(at[v] == states[v][0] for v in states if v not in self.states)
-            place = tuple(at.get(v, own[0]) for v, own in self.states.items())
-            return old.get(place, "0") if first else "0"
+            if any(at[v] not in old_states.get(v, states[v][:1]) for v in states):
+                return "0"
+            where = {was: old_states[v][at[v]] for v, was in old_names.items()}
+            return str(old.restrict(where).values.item())
 
         return Sheet(states, tuple(map(kept, product(*states.values()))))
 
@@ -168,6 +168,12 @@ class Sheet:
             raise LabError("This saved table lists the same cell or the same variable twice.")
         check_size(states, MAX_TYPED)
         return cls(states, tuple(cells.get(row, "0") for row in product(*states.values())))
+
+
+def _renamed(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """What each new name was called before: itself, or else the next name that has gone."""
+    come, gone = (n for n in new if n not in old), (n for n in old if n not in new)
+    return {name: name for name in new if name in old} | dict(zip(come, gone, strict=False))
 
 
 def _read_variables(text: str) -> dict[str, tuple[str, ...]]:

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.errors import LabError
-from engine.probability.notation import find, spell_assignment
+from engine.probability.notation import find, read_number, spell_assignment
 
 if TYPE_CHECKING:
     from engine.probability.answer import Answer
@@ -244,18 +244,17 @@ class Table:
         shape = tuple(map(len, self.states.values()))
         try:
             cells = np.array(values)
-            if cells.dtype.kind != "f":
-                exact = [Fraction(str(cell)) for cell in cells.flat]
-                cells = np.array(exact, dtype=object).reshape(cells.shape)
-        except (ValueError, ZeroDivisionError):
-            raise LabError("Every cell of a table must be one number.") from None
+        except ValueError:
+            raise LabError("The rows of this table have different lengths.") from None
         if cells.shape not in (shape, (prod(shape),)):
             raise LabError(f"These variables need cells of shape {shape}, not {cells.shape}.")
         cells = cells.reshape(shape)
-        for index in np.argwhere(~np.asarray((cells >= 0) & (cells < np.inf)))[:1]:
-            where = {v: own[i] for (v, own), i in zip(self.states.items(), index, strict=True)}
-            raise LabError(
-                f"The cell {spell_assignment(where)} is {cells[tuple(index)]}. "
-                "A probability must be a finite number, 0 or more."
-            )
-        return cells
+        if cells.dtype.kind == "f" and ((cells >= 0) & (cells < np.inf)).all():
+            return cells
+        exact = [
+            cell
+            if isinstance(cell, Fraction) and cell >= 0
+            else read_number(str(cell), f"The cell {spell_assignment(where)}")
+            for cell, where in zip(cells.flat, self.assignments(), strict=True)
+        ]
+        return np.array(exact, dtype=object).reshape(shape)

@@ -1,58 +1,70 @@
 """The joint table beside an answer, stepping through the working."""
 
-from fractions import Fraction
+from collections.abc import Iterable
 
 import numpy as np
 
-from engine.figures.chart import Chart
+from engine.figures.chart import Chart, Panel
 from engine.figures.probability_tables.grid import cell_writer, paragraph, table_chart, table_panel
 from engine.figures.style import BLUE, ORANGE
-from engine.probability.answer import WORKED_CELLS, Answer
+from engine.probability.answer import WORKED_CELLS, Answer, Step
 from engine.probability.events import Mask
 from engine.probability.notation import Number, decimal, in_full, spell, spell_probability
+from engine.probability.table import Table
+
+WIDTH, HEIGHT = 900, 350
+
+
+def joint_chart(joint: Table, title: str = "", form: str = "auto") -> Chart:
+    """The joint alone, with its margins."""
+    return table_chart(_joint_panel(joint, title, form, WIDTH, []))
 
 
 def ask_chart(answer: Answer, form: str = "auto") -> Chart:
     """The first frame holds the whole answer. The rest build it up, one step each."""
-    joint, steps, shape = answer.joint, answer.steps, answer.values.shape
-    opening = next(step for step in steps if step.found)
-    frames = [opening, *steps]
+    steps, scalar = answer.steps, answer.values.ndim == 0
+    opening = next(i for i, step in enumerate(steps) if step.found)
+    frames = [steps[opening], *steps]
+    order = [v for v in answer.joint.variables if v in answer.table.states]  # as the joint is drawn
 
-    def mask(cells: tuple[tuple[int, ...], ...]) -> Mask:
-        chosen = np.zeros(shape, dtype=bool)
+    def mask(cells: Iterable[tuple[int, ...]]) -> Mask:
+        chosen = np.zeros(answer.values.shape, dtype=bool)
         for cell in cells:
             chosen[cell] = True
-        return chosen
+        return Table.unchecked(answer.table.states, chosen).spread(order)
 
-    whole = np.ones(shape, dtype=bool)
-    known = [whole, *(mask(step.found) for step in steps[:-1]), whole]
-    current = [mask((step.cell,)) for step in frames]
-    lines = [[opening.text], *([step.text] for step in steps)]
-    if answer.values.size > WORKED_CELLS:
-        lines[-1] = [steps[-1].text, "The other cells follow in the same way."]
+    def write(p: Number) -> str:
+        return in_full(p).replace(" ", "<br>", 1) if answer.values.size <= 12 else decimal(p, 3)
 
-    wide = 560 if joint.values.size > 8 else 480
-    left = table_panel(
-        joint,
-        f"The joint, {spell_probability(map(spell, joint.variables))}",
-        margins=True,
-        lit={BLUE: [s.condition for s in frames], ORANGE: [s.event for s in frames]},
-        write=cell_writer(joint, form),
-        size=(wide, 350),
-    )
-    right = table_panel(
-        answer.table,
-        answer.text,
-        lit={ORANGE: current},
-        shown=known,
-        write=_fraction_and_decimal if answer.values.size <= 12 else lambda p: decimal(p, 3),
-        size=(900 - wide, 350),
-        footer=90 if shape else 250,
-    )
-    right.traces.append(paragraph(lines, 0, 275 if shape else 110, (900 - wide) // 9))
+    # A scalar leaves room to keep the sums in sight.
+    sums = [[s.text for s in steps[:i] if scalar and s.kind == "sum"] for i in range(len(steps))]
+    lines = [[*sums[i], steps[i].text] for i in [opening, *range(len(steps))]]
     captions = [f"step {i} of {len(steps)}: {step.kind}" for i, step in enumerate(steps, 1)]
-    return table_chart(left, right, captions=["Step forward to see the working", *captions])
+    if answer.values.size > WORKED_CELLS:
+        captions[-1] = "The other cells follow in the same way"
+
+    room = 350 if answer.joint.values.size > 8 else 420
+    whole = ~mask([])
+    result = table_panel(
+        answer.table.marginal(*order),
+        answer.text,
+        lit={ORANGE: [mask([step.cell]) for step in frames]},
+        shown=[whole, *(mask(step.found) for step in steps[:-1]), whole],
+        write=write,
+        size=(room, HEIGHT),
+        footer=270 if scalar else 80,
+    )
+    result.traces.append(paragraph(lines, 0, 90 if scalar else 280, int(room / 7.8)))
+    joint = _joint_panel(answer.joint, "", form, WIDTH - room, frames)
+    return table_chart(joint, result, captions=["Step forward to see the working", *captions])
 
 
-def _fraction_and_decimal(p: Number) -> str:
-    return in_full(p).replace(" ", "<br>", 1) if isinstance(p, Fraction) else decimal(p)
+def _joint_panel(joint: Table, title: str, form: str, width: int, steps: list[Step]) -> Panel:
+    title = title or f"The joint, {spell_probability(map(spell, joint.variables))}"
+    if form == "auto" and joint.rows:  # as the working writes them, if there is room
+        form = "fractions" if joint.values.size <= 12 and joint.rows < 10_000 else "counts"
+    if form == "counts" and joint.rows:
+        title = f"The joint, as counts out of {joint.rows:,}"
+    lit = {BLUE: [step.condition for step in steps], ORANGE: [step.event for step in steps]}
+    write, size = cell_writer(joint, form), (width, HEIGHT)
+    return table_panel(joint, title, margins=True, lit=lit if steps else {}, write=write, size=size)

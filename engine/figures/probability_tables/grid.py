@@ -4,6 +4,7 @@ The first variable runs down and the second across. Each setting of the others g
 A panel's coordinates are pixels from its top left corner, at the size that it is expected to have.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -89,7 +90,7 @@ def paragraph(
 
     def written(lines: Sequence[str]) -> Spec:
         *before, last = (
-            "<br>".join(map(literal, wrap(line, letters, max_lines=4, placeholder=" …")))
+            "<br>".join(map(literal, wrap(_unbroken(line), letters, max_lines=4, placeholder=" …")))
             for line in lines
         )
         return {"text": ["<br> <br>".join([*before, f"<b>{last}</b>"])]}
@@ -97,6 +98,11 @@ def paragraph(
     place = {"x": [x], "y": [y], "textposition": "bottom right", "cliponaxis": False}
     look = {"mode": "text", "textfont": {"size": size, "color": INK}, "hoverinfo": "skip"}
     return {**place, **look, "showlegend": False, **_moving([*map(written, texts)])}
+
+
+def _unbroken(line: str) -> str:
+    """Keep a bar, a division and the term after an equals sign each on one line."""
+    return re.sub(r" [|÷] |[=≈] ", lambda sign: sign[0].replace(" ", "\u00a0"), line)
 
 
 def shorten(text: str, most: int) -> str:
@@ -128,7 +134,7 @@ class _Grid:
 
         longest = max(map(len, [*names[: int(not rest)], *self.sides[0]]))
         across = [min(max(longest / 6, 0.8), 2) * bool(names), *[1.0] * columns, 0.25]
-        strip = 0.7 * bool(rest) + 0.6 * (self.across is not None and not rest)
+        strip = 0.7 * bool(rest) + 0.6 * (bool(names) and not rest)
         down = [strip, 0.8 * bool(names), *[1.0] * rows, 0.2]
 
         def unit(abreast: int) -> tuple[float, float]:

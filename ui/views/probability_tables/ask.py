@@ -3,8 +3,7 @@
 import streamlit as st
 
 from engine.errors import LabError
-from engine.figures.probability_tables.ask import ask_chart
-from engine.figures.probability_tables.grid import cell_writer, table_chart, table_panel
+from engine.figures.probability_tables.ask import ask_chart, joint_chart
 from engine.probability.answer import Answer
 from engine.probability.events import Is, Not
 from engine.probability.notation import in_full, listed, spell_probability
@@ -13,8 +12,8 @@ from engine.probability.table import Table
 from engine.probability.worked import EXAMPLES
 from ui import controls, escape, link, run
 from ui.cache import compute
-from ui.layout import facts, maths, more, panel, say, show
-from ui.views.probability_tables.source import choose_table, note_table
+from ui.layout import details, facts, maths, more, panel, say, show
+from ui.views.probability_tables.source import choose_table, hold_message, note_table
 
 ROOMY = 150  # a larger joint is summed down to the variables in the question
 FORMS = {
@@ -44,14 +43,8 @@ def draw() -> None:
         joint = compute(table.marginal, *query.variables) if query and crowded else table
         answer = compute(joint.query, text)
     except LabError:
-        run.current().places["stage"] = st.container()  # the message goes above the joint
-        write = cell_writer(table, form)
-        show(
-            table_chart(
-                table_panel(table, "The joint", margins=True, write=write, size=(900, 300))
-            ),
-            height=340,
-        )
+        hold_message()
+        show(joint_chart(table, form=form), height=340)
         raise
 
     show(ask_chart(answer, form), autoplay=False, seconds=1.5 * len(answer.steps))
@@ -60,13 +53,13 @@ def draw() -> None:
     if crowded:
         st.caption(escape.markdown(f"The picture sums out all but {listed(joint.variables)}."))
     note_table(table)
-    with st.expander("The working", type="compact"):
+    with details("The working"):
         st.text("\n".join(map(str, answer.steps)))
     maths(
         r"$$P(A \mid B) = \frac{P(A, B)}{P(B)}$$"
-        "\n\n**Select** the cells that agree with $B$ (blue and orange), and of them those that "
-        "agree with $A$ (orange). **Sum** each set. **Divide** the second sum by the first. With no "
-        "condition there is nothing to divide by, and the sum is a marginal: "
+        "\n\n**Select** the cells that agree with $B$ (blue and orange), and of them those "
+        "that agree with $A$ (orange). **Sum** each set. **Divide** the second sum by the first. "
+        "With no condition there is nothing to divide by, and the sum is a marginal: "
         r"$P(X) = \sum_y P(X, Y = y)$."
     )
 

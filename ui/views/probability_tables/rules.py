@@ -60,8 +60,8 @@ def _chain() -> None:
     note_table(table)
     maths(
         r"$$P(A, B, C) = P(A)\,P(B \mid A)\,P(C \mid A, B)$$"
-        "\n\nEach conditional is one marginal divided by the one before, so the product cancels "
-        "down to the joint. Nothing is assumed. Where a conditional is undefined, an earlier factor "
+        "\n\nEach conditional is one marginal over the one before, so the product cancels "
+        "down to the joint. Nothing is assumed. If a conditional is undefined, an earlier factor "
         "is 0, and so is the product."
     )
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.data.roles import propose_label, propose_weight
 from engine.errors import LabError
-from engine.figures.probability_tables.grid import table_chart, table_panel
+from engine.figures.probability_tables.ask import joint_chart
 from engine.probability.counting import telling_columns
 from engine.probability.notation import in_full
 from engine.probability.sheet import HEADINGS, MAX_TYPED, Sheet
@@ -36,6 +36,7 @@ def choose_table(example: str = "rain", columns: int = 2) -> Table:
             typed = link.get("table.typed")
             sheet = Sheet.from_link(typed) if typed else EXAMPLES[example].sheet
             editor.edit(sheet)
+    files = run.current().places["below panel"].container()
     if source == "data":
         table = _count(choose_frame(), columns)
     elif source == "typed":
@@ -49,7 +50,8 @@ def choose_table(example: str = "rain", columns: int = 2) -> Table:
                 f"The cells must sum to 1, so the ? at {solved[0]} is {in_full(solved[1])}."
             )
         )
-    _offer_files(table, source)
+    with files.popover("Edit, save or open", width="stretch"):
+        _offer_files(table, source)
     return table
 
 
@@ -61,6 +63,11 @@ def note_table(table: Table) -> None:
     elif table.counts is not None:
         smoothed = "" if table.rows or not link.get("table.alpha") else ", then smoothed"
         st.caption(f"The table is counted from {float(table.counts.sum()):,.10g} rows{smoothed}.")
+
+
+def hold_message() -> None:
+    """The LabError that is about to be raised will appear here, above whatever follows."""
+    run.current().places["stage"] = st.container()
 
 
 def _follow_new_data() -> None:
@@ -87,7 +94,9 @@ def _count(frame: pd.DataFrame, columns: int) -> Table:
         alpha = controls.ladder("Add to every count", "table.alpha", [0.0, 0.1, 0.5, 1.0, 5.0], 0.0)
     usual = compute(telling_columns, frame, label, weight, columns - 1)
     with run.current().places["data"]:
-        chosen = controls.several("Columns", "table.columns", names, usual, max_selections=8)
+        chosen = controls.several(
+            "Columns", "table.columns", names, usual, max_selections=8, placeholder=", ".join(usual)
+        )
     return compute(
         Table.from_frame,
         frame,
@@ -107,25 +116,22 @@ def _read(sheet: Sheet) -> Table:
     """The typed table. If it does not sum to 1, show it as it is and offer to normalise."""
     raw = Table(sheet.states, sheet.read())
     try:
-        return compute(Sheet.table, sheet)
+        return compute(sheet.table)
     except LabError:
         if raw.values.any():
-            run.current().places["stage"] = st.container()  # the message goes above the button
+            hold_message()
             st.button("Normalise", type="primary", on_click=lambda: editor.keep(sheet.normalised()))
-            show(
-                table_chart(table_panel(raw, "As typed", margins=True, size=(900, 300))), height=340
-            )
+            show(joint_chart(raw, "As typed"), height=340)
         raise
 
 
 def _offer_files(table: Table, source: str) -> None:
-    with run.current().places["below panel"].popover("Edit, save or open", width="stretch"):
-        if source != "typed":
-            st.button(
-                "Edit a copy", icon=":material/edit:", on_click=lambda: editor.keep(Sheet.of(table))
-            )
-        download_csv("Save this table", "table.csv", lambda: Sheet.of(table).to_frame())
-        st.file_uploader("Open a saved table", "csv", key="saved table", on_change=_open_saved)
+    if source != "typed":
+        st.button(
+            "Edit a copy", icon=":material/edit:", on_click=lambda: editor.keep(Sheet.of(table))
+        )
+    download_csv("Save this table", "table.csv", lambda: Sheet.of(table).to_frame())
+    st.file_uploader("Open a saved table", "csv", key="saved table", on_change=_open_saved)
 
 
 def _open_saved() -> None:

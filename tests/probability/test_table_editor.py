@@ -1,0 +1,51 @@
+"""The table editor in a real browser."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from engine.probability.sheet import Sheet
+from tests.browser import settle, visit
+
+
+def linked(page):
+    return Sheet.from_link(parse_qs(urlsplit(page.url).query)["table.typed"][0])
+
+
+def type_down(page, row, *cells):
+    """Type into one cell after another, without waiting for the server."""
+    grid = page.get_by_test_id("data-grid-canvas")
+    box = grid.bounding_box()
+    page.mouse.click(box["x"] + 0.85 * box["width"], box["y"] + 35 + 28 * (row + 0.5))
+    for cell in cells:
+        page.wait_for_timeout(150)
+        page.keyboard.type(cell[0])
+        expect(page.locator(".gdg-input")).to_be_focused()
+        page.keyboard.type(cell[1:], delay=40)
+        page.keyboard.press("Enter")
+        expect(grid).to_be_focused()
+    settle(page)
+
+
+def test_three_edits_in_a_row_survive_leaving_saving_and_opening(page, url, tmp_path):
+    visit(page, f"{url}/probability-tables?table=typed")
+    type_down(page, 0, "1/6", ".025", "?")
+    assert linked(page).cells == ("1/6", ".025", "?", "0.8")
+    expect(page.get_by_text("is 1/120")).to_be_visible()
+
+    for name in ("Home", "Probability Tables"):
+        page.get_by_role("link", name=name, exact=True).first.click()
+        settle(page)
+    type_down(page, 3, "0.5")
+    edited = linked(page)
+    assert edited.cells == ("1/6", ".025", "?", "0.5")
+
+    page.get_by_role("button", name="save or open").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save this table").click()
+    download.value.save_as(tmp_path / "table.csv")
+    visit(page, f"{url}/probability-tables")
+    page.get_by_role("button", name="save or open").click()
+    page.locator("input[type=file]").set_input_files(tmp_path / "table.csv")
+    page.wait_for_url("**table.typed**")
+    assert (linked(page).states, linked(page).read()) == (edited.states, edited.read())
