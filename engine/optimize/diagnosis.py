@@ -67,6 +67,11 @@ CRAWLING = _ending(
     "Standardise them.",
 )
 STILL_SETTLING = _ending(Status.OUT_OF_STEPS, "It had not settled yet.", "Run it for longer.")
+FADING = _ending(
+    Status.OUT_OF_STEPS,
+    "The steps shrink so fast that their total is finite, so it may never arrive.",
+    "Use a decay of 1 or less.",
+)
 NEWTON_STUCK = _ending(
     Status.OUT_OF_STEPS,
     "No step in Newton's direction goes downhill from here.",
@@ -115,6 +120,8 @@ def diagnose(
         else:
             ending = EXPLODING if overflowed else _on_data(objective, thetas)
         ending = ending or _from_the_trend(objective, solver, thetas, updates)
+        if ending in (STILL_FALLING, STILL_SETTLING) and solver.decay > 1:
+            return FADING
         if ending == STILL_FALLING and isinstance(objective, Risk) and not solver.adaptive:
             sizes = _mean_squares(objective)
             return CRAWLING if sizes.max() > 300 or sizes[1:].max(initial=0) < 1e-3 else ending

@@ -36,7 +36,8 @@ class Trajectory:
 
     @cached_property
     def losses(self) -> Floats:
-        return self.objective.values(self.thetas)
+        with np.errstate(all="ignore"):  # a diverging run's last losses may overflow
+            return self.objective.values(self.thetas)
 
     @cached_property
     def diagnosis(self) -> Diagnosis:

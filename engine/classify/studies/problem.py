@@ -38,7 +38,9 @@ class Problem:
 
     def gaps(self, thetas: Floats) -> Floats:
         """J − J*. Where there is no minimum, J* is the lowest loss that Newton's method reaches."""
-        return np.asarray(self.risk.values(thetas) - self.lowest).clip(SMALLEST_GAP, 1e100)
+        with np.errstate(all="ignore"):
+            gaps = np.fmin(self.risk.values(thetas) - self.lowest, 1e100)
+        return np.asarray(gaps).clip(min=SMALLEST_GAP)
 
     @cached_property
     def lowest(self) -> float:

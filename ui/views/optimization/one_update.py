@@ -56,7 +56,7 @@ def draw() -> None:
         f"Update {number:,} uses row {opened.row:,}. Its score goes from {spell(update.score)} to "
         f"**{spell(update.new_score)}**, and its probability of label 1 from "
         f"{update.probability:.4f} to **{update.new_probability:.4f}**."
-        f"{cause * bool(update.scalar)} {escape.markdown(problem.note)}"
+        f"{cause * bool(update.scalar and share > 0.5)} {escape.markdown(problem.note)}"
     )
     with details("Every weight, before and after"):
         digits = {name: st.column_config.NumberColumn(format="%.6g") for name in table.columns[1:]}

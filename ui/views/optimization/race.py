@@ -5,7 +5,7 @@ from engine.classify.studies.rates import DECAYING, FIXED, GD, rates
 from engine.data import Dataset
 from engine.figures.optimization.race import race_chart
 from engine.figures.optimization.rates import cost_chart, rates_chart
-from engine.optimize import Solver
+from engine.optimize import Solver, Status
 from engine.optimize.cost import products, step_costs
 from ui import controls, solver_controls
 from ui.cache import compute
@@ -69,6 +69,7 @@ def _race(data: Dataset) -> None:
 def _early_lead(result: Race) -> str:
     gd, sgd, n = result.runs["GD"], result.runs["SGD"], result.problem.risk.n
     end = f"GD ends at {gd.losses[-1]:.4g} and SGD at {sgd.losses[-1]:.4g}."
+    end *= Status.DIVERGED not in (gd.status, sgd.status)
     k = result.overtaking("SGD", "GD")
     if not k or sgd.evaluations[k] >= n:
         return f"SGD was not seen to beat GD's first step within one epoch. {end}"

@@ -1,0 +1,86 @@
+"""The Optimization page and its lessons, opened as a visitor would."""
+
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+
+from tests.browser import settle, visit
+from tests.lab import charts, open_link, prose, results
+from ui.lessons import course
+
+LESSONS = course.read_lessons((Path(course.__file__).parent / "1-optimization.toml").read_bytes())
+CLAIMS = {
+    "convex-or-not": "Neither convex nor concave, proved",
+    "convex-without-minimum": "GD: no minimum",
+    "two-over-l": "GD: converged",
+    "spam-update": "320.1",
+    "spam-perceptron": "0.9609",
+    "eight-rows-by-hand": "Sum for mean",
+    "eight-rows-sgd-epoch": "(−0.131430, 0.361342)",
+    "gd-step-cost": "1,800",
+    "gd-overtakes": "GD leads",
+    "eight-rows-step": "gets there in 43",
+    "robbins-monro": "first condition fails",
+    "units-of-a-column": "0.562335, with the slope 0.002197",
+    "separable-no-minimum": "6.231",
+    "partly-separable": "no minimum",
+    "why-one-row": "lands on it",
+    "draws-or-shuffle": "36.7%",
+    "sgd-early-lead": "SGD had beaten",
+}
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_is_true_of_its_link(name):
+    lab = open_link(f"optimization?{urlencode(LESSONS[name].settings)}")
+    answer = course.fill(LESSONS[name].answer, lab.session_state["run"].facts)
+    assert "{" not in answer
+    assert CLAIMS[name] in answer + prose(lab)
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ("view=race&data=iris&cost=seconds", "virginica against the rest"),
+        ("view=race&step=100&l2=1", "diverged"),
+        ("view=race&show=cost&timed=1&rows=50", "Timings"),
+        ("view=landscape&show=3d&multiple=10&updates=2000", "diverged"),
+        ("view=landscape&f=|x|&show=shape", "from sampling only"),
+        ("view=step-size&show=validate&data=eight-rows", "cross-validation picks"),
+        ("view=step-size&show=scaling", "Standardise them"),
+        ("view=why-sgd&show=batch&data=digits", "two of 65 directions"),
+        ("view=check", "constant factor"),
+        ("view=check&show=gradient", "Sign"),
+        ("view=check&show=weights&data=wine", "Paste your weights"),
+    ],
+)
+def test_a_view_draws_and_explains(settings, words):
+    lab = open_link(f"optimization?{settings}")
+    assert words in prose(lab)
+    assert charts(lab)[0].plotly().data
+    assert len(results(lab)[-1].numbers())
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "view=landscape&f=9^9^9",
+        "view=landscape&f=ln x",
+        "view=one-update&start=1",
+        "view=check&answer=x",
+    ],
+)
+def test_a_mistake_gets_a_message(settings):
+    assert open_link(f"optimization?{settings}").warning
+
+
+def test_a_click_moves_the_start(page, url):
+    visit(page, f"{url}/optimization?view=landscape")
+    area = page.locator(".draglayer .xy .nsewdrag")
+    box = area.bounding_box()
+    area.click(position={"x": box["width"] * 0.75, "y": box["height"] * 0.75}, force=True)
+    page.wait_for_url("**y=*")
+    settle(page)
+    start = page.evaluate("['x', 'y'].map((k) => +new URL(location).searchParams.get(k))")
+    assert start == pytest.approx([1.5, -1.5], abs=0.05)
