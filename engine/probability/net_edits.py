@@ -1,6 +1,6 @@
 """Changes to a net. Each returns a new net, and the difference between two is short text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import prod
 
@@ -15,6 +15,7 @@ from engine.probability.table import Table, check_size
 
 MAX_EDITED = 512  # cells in one edited table
 MAX_TEXT = 16_000  # characters, so that the edits fit in a link
+DAMAGED = "The edits in this link do not fit this net. Undo them to carry on."
 
 
 def with_parents(net: BayesNet, v: str, parents: Sequence[str]) -> BayesNet:
@@ -49,10 +50,11 @@ def with_states(net: BayesNet, v: str, states: Sequence[str]) -> BayesNet:
     return BayesNet(tables, net.name)
 
 
-def with_row(net: BayesNet, v: str, row: int, typed: Sequence[str]) -> BayesNet:
-    """Set all but the last number of a row. The last takes what is left of 1."""
-    free = [rules.read_probability(text) for text in typed]
+def with_cells(net: BayesNet, v: str, row: int, typed: Mapping[int, str]) -> BayesNet:
+    """Set some numbers of a row, by column. The last column takes what is left of 1."""
     rows = net[v].values.reshape(-1, len(net.states[v])).astype(object)
+    texts = (typed.get(i, rules.write_probability(p)) for i, p in enumerate(rows[row, :-1]))
+    free = [rules.read_probability(text) for text in texts]
     if sum(free) > 1:
         setting = list(net[v].sum_out(v).assignments())[row]
         raise LabError(
@@ -95,8 +97,7 @@ def write_edits(base: BayesNet, net: BayesNet) -> str:
 
 def apply_edits(base: BayesNet, text: str) -> BayesNet:
     """The net that `write_edits` described."""
-    _check_length(text)
-    edits = read_mapping(text)
+    edits = _read_mapping(text)
     states = {v: own for v, own in base.states.items() if v not in edits}
     families = {}
     for v, edit in edits.items():
@@ -119,10 +120,17 @@ def apply_edits(base: BayesNet, text: str) -> BayesNet:
     return BayesNet(tables, base.name)
 
 
-DAMAGED = "The edits in this link do not fit this net. Undo them to carry on."
+def read_arrows(text: str) -> dict[str, list[str]]:
+    """JSON that maps variables to their parents: the only edits that a fitted net has."""
+    edits = _read_mapping(text)
+    arrows = {v: list(map(str, own)) for v, own in edits.items() if isinstance(own, list)}
+    if len(arrows) < len(edits):
+        raise LabError(DAMAGED)
+    return arrows
 
 
-def read_mapping(text: str) -> dict[str, object]:
+def _read_mapping(text: str) -> dict[str, object]:
+    _check_length(text)
     try:
         edits = orjson.loads(text or "{}")
     except orjson.JSONDecodeError:

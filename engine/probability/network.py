@@ -17,7 +17,7 @@ from engine.probability.conditionals import checked, child, parents_first
 from engine.probability.elimination import ASKED, HIDDEN, MOST_WORK, eliminate, plan
 from engine.probability.events import Is
 from engine.probability.notation import find, listed, spell
-from engine.probability.parameters import Count, network_count
+from engine.probability.parameters import Count, network_count, table_count
 from engine.probability.query import Query, parse_query
 from engine.probability.table import EXACT_CELLS, Table, check_size
 
@@ -106,6 +106,11 @@ class BayesNet(Mapping[str, Table]):
     def parameters(self) -> Count:
         """The number of free parameters, with the working."""
         return network_count({v: len(own) for v, own in self.states.items()}, self.parents)
+
+    def parameters_of(self, variable: str) -> Count:
+        """The same for one variable's table."""
+        *given, own = self[variable].values.shape
+        return table_count([own], given)
 
     @property
     def free_parameters(self) -> int:

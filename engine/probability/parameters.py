@@ -32,8 +32,11 @@ class Count:
 
     @property
     def short(self) -> str:
-        """In full while that fits on a line, and then rounded."""
-        if self.value < 10**15:
+        return self.written(15)
+
+    def written(self, most: int) -> str:
+        """In full up to `most` digits, and then rounded."""
+        if self.value < 10**most:
             return f"{self.value:,}"
         mantissa, exponent = f"{Decimal(self.value):.2e}".split("e+")
         return f"{mantissa} × 10{exponent.translate(_RAISED)}"
@@ -59,7 +62,7 @@ def full_count(sizes: Iterable[int]) -> Count:
 
 def grouped_count(groups: Iterable[Iterable[int]]) -> Count:
     """Groups that are independent of one another: a full table for each."""
-    return _sum(map(table_count, groups))
+    return _sum((group, []) for group in groups)
 
 
 def independent_count(sizes: Iterable[int]) -> Count:
@@ -68,12 +71,12 @@ def independent_count(sizes: Iterable[int]) -> Count:
 
 def naive_bayes_count(classes: int, sizes: Iterable[int]) -> Count:
     """Features that are independent given the class: a prior, and a table for each."""
-    return _sum([table_count([classes]), *(table_count([size], [classes]) for size in sizes)])
+    return _sum([([classes], []), *(([size], [classes]) for size in sizes)])
 
 
 def network_count(sizes: Mapping[str, int], parents: Mapping[str, Sequence[str]]) -> Count:
     """Any Bayes net: a table for each variable given its parents."""
-    return _sum(table_count([sizes[v]], [sizes[u] for u in parents.get(v, ())]) for v in sizes)
+    return _sum(([sizes[v]], [sizes[u] for u in parents.get(v, ())]) for v in sizes)
 
 
 def _product(sizes: Iterable[int]) -> tuple[int, str]:
@@ -86,10 +89,12 @@ def _product(sizes: Iterable[int]) -> tuple[int, str]:
     return prod(size**n for size, n in powers.items()), spelt or "1"
 
 
-def _sum(counts: Iterable[Count]) -> Count:
-    """Equal terms are gathered, as in 3·2·(2 − 1)."""
-    terms, spelt = Counter(counts), []
-    for count, times in terms.items():
+def _sum(tables: Iterable[tuple[Iterable[int], Iterable[int]]]) -> Count:
+    """The total over tables given as (sizes, given). Equal terms are gathered: 3·2·(2 − 1)."""
+    value, spelt = 0, []
+    for (sizes, given), times in Counter((tuple(s), tuple(g)) for s, g in tables).items():
+        count = table_count(sizes, given)
         term = count.working if count.working.endswith(")") else f"({count.working})"
         spelt.append(f"{times}·{term}" if times > 1 else term)
-    return Count(sum(count.value * n for count, n in terms.items()), " + ".join(spelt) or "0")
+        value += times * count.value
+    return Count(value, " + ".join(spelt) or "0")
