@@ -64,13 +64,13 @@ class Chosen:
         return True
 
 
-def choose_net(default: str = "burglary") -> Chosen:
+def choose_net() -> Chosen:
     """Draws its menu in the panel."""
     upload = st.session_state.get("net upload")
     names = {name: classic.title for name, classic in CLASSICS.items()}
     names |= {"data": "Fitted to the data"} | ({"upload": upload.name} if upload else {})
     with panel():
-        source = controls.menu("Net", "net", names, default, then=_forget_names)
+        source = controls.menu("Net", "net", names, "asia", then=_forget_names)
         files = st.popover("Open or save BIF", width="stretch")
         files.file_uploader("A net in BIF", key="net uploader", on_change=_keep_upload)
         if edits := link.get(f"net.{source}") or "":
