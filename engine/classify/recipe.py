@@ -10,7 +10,16 @@ from engine.classify.discriminative import MLP, MODELS, Discriminative
 from engine.classify.polynomial import Polynomial
 from engine.data import Dataset
 from engine.errors import LabError
-from engine.optimize import Solver
+from engine.optimize import Risk, Solver, Trajectory, minimize
+
+
+class _FromZero(MLP):
+    """A network that starts as a linear model does, to show why it must not."""
+
+    plan: Solver
+
+    def _train(self, risk: Risk) -> Trajectory:
+        return minimize(risk, self.plan, np.zeros(risk.size))
 
 
 @dataclass(frozen=True)
@@ -21,17 +30,23 @@ class Recipe:
     hidden: tuple[int, ...] = (5,)  # this and the activation matter only to an MLP
     activation: str = "tanh"
     solver: Solver | None = None
+    from_zero: bool = False  # for an MLP with a solver
 
     @property
     def name(self) -> str:
         name = self.model.capitalize()
         if self.model == "mlp":
             name = f"MLP ({'-'.join(map(str, self.hidden))} {self.activation})"
+            name += " from 0" * self.from_zero
         return name + f", degree {self.degree}" * (self.degree > 1)
 
     def estimator(self) -> Discriminative:
         if self.model not in MODELS:
             raise LabError(f"Choose a model from: {', '.join(MODELS)}.")
+        if self.model == "mlp" and self.from_zero and self.solver:
+            network = _FromZero(self.hidden, self.activation, self.l2)
+            network.plan = self.solver
+            return network
         if self.model == "mlp":
             return MLP(self.hidden, self.activation, self.l2, self.solver)
         return MODELS[self.model](self.l2, self.solver)

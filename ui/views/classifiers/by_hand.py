@@ -34,6 +34,8 @@ def draw() -> None:
 
     board = compute(set_board, data, rows, axes)
     room.button("Use the fitted weights", on_click=_use_best, args=(board,), width="stretch")
+    unscaled = compute(by_hand, board, weights, 1.0, (u, v))
+    facts(unscaled_loss=unscaled.loss, unscaled_error=unscaled.error)
     hand = compute(by_hand, board, weights, scale, (u, v))
     score, odds, probability = hand.reading
     facts(loss=hand.loss, error=hand.error, best_loss=board.best_loss)
@@ -56,6 +58,7 @@ def _move(hand: ByHand) -> None:
 
 def _log_odds(hand: ByHand) -> None:
     show(log_odds_chart(hand), on_click=_move_probe)
+    facts(slope=hand.theta[1])
     say(
         f"{_reading(hand)} One unit to the right adds **{hand.theta[1]:.2f}** to the log-odds, "
         "wherever you start. The boundary, p = ½, is where w·x + b = 0: the equation of a line."

@@ -20,7 +20,7 @@ def draw(fitted: Fitted, split: Split, threshold: float) -> None:
     upload = st.session_state.get(KEPT)
     buttons = st.container(horizontal=True)
     with buttons:
-        with st.popover("Upload new rows", icon=":material/upload:"):
+        with st.popover("Add new rows", icon=":material/upload:"):
             label = "A table with the same feature columns, in any order"
             st.file_uploader(label, key="new-rows", on_change=_keep)
         if upload is not None:

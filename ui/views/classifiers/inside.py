@@ -48,7 +48,7 @@ def _matrix(data: Dataset) -> None:
     show(figures.matrix_chart(weights), height=None if rows > 3 else 200 + 70 * rows)
 
     (k, d), size = weights.layers[0].W.shape, fitted.model.risk_.size
-    facts(rows=k, columns=d, size=size)
+    facts(rows=k, columns=d, size=size, examples=len(data.y))
     each = "each class" if k > 1 else "the one score that two classes need"
     if len(weights.layers) > 1:
         each = "each hidden unit"

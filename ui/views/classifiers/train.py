@@ -21,10 +21,11 @@ from ui.views.classifiers.choices import choose_model, choose_plane, choose_reci
 SOLVERS = {"gd": "Gradient descent", "sgd": "SGD", "newton": "Newton", "auto": "Automatic"}
 STEPS = [0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0]
 EPOCHS = [1, 3, 10, 30, 100, 200, 500, 1000, 3000]
+STARTS = {"random": "Random weights", "other": "Other random weights", "zero": "All zeros"}
 BATCHES = [1, 4, 16, 64, 256]
 PINNED = (
     *("model", "units", "layers", "activation", "degree", "l2"),
-    *("solver", "step", "epochs", "batch", "rule", "sampling", "decay"),
+    *("solver", "step", "epochs", "batch", "rule", "sampling", "decay", "start"),
 )
 
 
@@ -84,7 +85,8 @@ def _choose_run(
         epochs = controls.ladder("Epochs", f"{prefix}epochs", EPOCHS, epochs)
         usual = "adam" if network and stochastic else "plain"
         rule = controls.menu("Update rule", f"{prefix}rule", solver_controls.RULES, usual)
-        solver = Solver(step or None, epochs, rule=rule, seed=seed)
+        start = controls.menu("Start", f"{prefix}start", STARTS) if network else None
+        solver = Solver(step or None, epochs, rule=rule, seed=seed + (start == "other"))
         if stochastic:
             batch = controls.ladder("Batch size", f"{prefix}batch", BATCHES, 16 if network else 1)
             order = controls.menu(
@@ -92,7 +94,7 @@ def _choose_run(
             )
             decay = controls.slider("Step decay p", f"{prefix}decay", 0.0, 1.0, 0.0, 0.05)
             solver = replace(solver, batch_size=batch, sampling=order, decay=decay)
-    return replace(recipe, solver=solver)
+    return replace(recipe, solver=solver, from_zero=start == "zero")
 
 
 def _choose_brush(data: Dataset) -> int:
