@@ -47,6 +47,8 @@ class Polynomial:
             for factors in combinations_with_replacement(range(d), size)
             if not any(is_flag[j] and factors.count(j) > 1 for j in factors)
         ]
+        if not self.products:
+            return
         values = self._multiplied(X)
         self.center = np.average(values, axis=0, weights=weights)
         spread = np.sqrt(np.average((values - self.center) ** 2, axis=0, weights=weights))
