@@ -37,16 +37,15 @@ class Beliefs:
     log_evidence: float  # ln P(evidence)
     explained_away: ExplainingAway | None
 
-    @property
-    def biggest_rise(self) -> tuple[str, str, float, float] | None:
-        """The unobserved state whose probability grew by the largest factor, before and after."""
+    def rise(self, preferred: str) -> tuple[str, str, float, float] | None:
+        """The state that gained most, of `preferred` if that moved, with before and after."""
         rises = [
             (v, state, float(before), float(after))
             for v, own in self.posterior.items()
             for state, before, after in zip(self.net.states[v], self.prior[v], own, strict=True)
-            if v not in self.evidence and after - before > NOTICEABLE and before > 0
+            if v not in self.evidence and after - before > NOTICEABLE
         ]
-        return max(rises, key=lambda rise: rise[3] / rise[2], default=None)
+        return max(rises, key=lambda r: (r[0] == preferred, r[3] - r[2]), default=None)
 
     def numbers(self) -> pd.DataFrame:
         rows = [

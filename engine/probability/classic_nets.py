@@ -59,8 +59,8 @@ CLASSICS = {
             "XRay": ("Either", ".98 .05"),
             "Dyspnoea": ("Either Bronchitis", ".9 .7 .8 .1"),
         },
-        {"Dyspnoea": "yes"},
-        ("Tuberculosis", "Smoker"),
+        {"XRay": "yes", "Dyspnoea": "yes"},
+        ("Cancer", "Tuberculosis"),
     ),
     "dog": Classic(
         "Is the family out?",

@@ -10,7 +10,7 @@ import orjson
 from engine.errors import LabError
 from engine.probability import conditionals as rules
 from engine.probability.network import BayesNet
-from engine.probability.notation import brief, spell
+from engine.probability.notation import brief, read_number, spell
 from engine.probability.table import Table, check_size
 
 MAX_EDITED = 512  # cells in one edited table
@@ -53,8 +53,10 @@ def with_states(net: BayesNet, v: str, states: Sequence[str]) -> BayesNet:
 def with_cells(net: BayesNet, v: str, row: int, typed: Mapping[int, str]) -> BayesNet:
     """Set some numbers of a row, by column. The last column takes what is left of 1."""
     rows = net[v].values.reshape(-1, len(net.states[v])).astype(object)
-    texts = (typed.get(i, rules.write_probability(p)) for i, p in enumerate(rows[row, :-1]))
-    free = [rules.read_probability(text) for text in texts]
+    free = [
+        read_number(typed[i], "That cell") if i in typed else Fraction(str(p))
+        for i, p in enumerate(rows[row, :-1])
+    ]
     if sum(free) > 1:
         setting = list(net[v].sum_out(v).assignments())[row]
         raise LabError(

@@ -233,10 +233,9 @@ class _GivenEvidence(Answer):
 
     @cached_property
     def steps(self) -> list[Step]:
-        nothing = np.zeros([1] * len(self.joint.states), dtype=bool)
         text = (
             f"Condition on the {self.absorbed:,} observed variables by elimination. "
             "Every probability below is given them."
         )
         rest = Answer(self.query, self.joint, self.table).steps
-        return [Step("select", text, nothing, nothing, ()), *rest]
+        return [replace(rest[0], text=text), *rest]

@@ -154,7 +154,8 @@ def _place(
         """Where an arrow meets a card, and where it leaves that card's layer."""
         reach, lean = 0.38 * extent[stop][0], 0.3 * (across[towards] - across[stop])
         at = across[stop] + max(-reach, min(lean, reach))
-        depths = dict.fromkeys([extent[stop][1], band[stop]])
+        own = extent[stop][1]
+        depths = [own, band[stop]] if band[stop] - own > 30 or not own else [own]
         return [turn(at, along[stop] + side * depth / 2) for depth in depths]
 
     routes = {

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import dist
 
 from engine.figures.chart import Chart, Panel, Spec, axis
-from engine.figures.probability_tables.grid import shorten, table_panel
+from engine.figures.probability_tables.grid import shorten
 from engine.figures.probability_tables.net_layout import MOST_ROWS, TITLE, Arrow, Box, Layout
 from engine.figures.style import (
     BLUE,
@@ -22,13 +22,10 @@ from engine.figures.style import (
 from engine.figures.traces import dots, line
 from engine.probability.beliefs import Beliefs
 from engine.probability.d_separation import Path, Separation
-from engine.probability.elimination_steps import Elimination, Step
+from engine.probability.elimination_steps import Elimination
 from engine.probability.notation import decimal
-from engine.probability.table import Table
 
-WIDE, HALF, THIRD = (920.0, 385.0), (480.0, 340.0), (300.0, 330.0)  # pixels for a graph
-MOST_CELLS = 96  # in a factor that is written out
-MOST_INPUTS = 3
+WIDE, HALF, THIRD = (920.0, 385.0), (480.0, 340.0), (275.0, 330.0)  # pixels for a graph
 
 
 def percent(p: float) -> str:
@@ -113,38 +110,6 @@ def progress_chart(layout: Layout, result: Elimination, k: int) -> Chart:
         "Gone": (GREY, [*summed[1:], *result.dropped]),
     }
     return _chart(layout, [*_arrows(layout, layout.routes), *_cards(layout, fills)], legend_rows=2)
-
-
-def step_chart(step: Step) -> Chart:
-    """Above, the factors that are multiplied. Below, their product and what is left of it."""
-    inputs = sorted(step.inputs, key=lambda factor: -factor.table.values.size)[:MOST_INPUTS]
-    columns = max(len(inputs), 2)
-    width = 620 / columns
-
-    def panel(table: Table, title: str, width: float, color: str | None = None) -> Panel:
-        title = shorten(title, int(width / 6.4))
-        if table.values.size > MOST_CELLS:
-            note = (0.5, 0.5, f"{table.values.size:,} cells:<br>too many to write")
-            hidden = axis("", (0, 1), visible=False)
-            return Panel(literal(title), hidden, hidden, [_text([note], 15)], width / 440)
-        # The variable that goes runs across, so that the sum is along each row.
-        rest = [v for v in table.states if v != step.variable]
-        going = [v for v in table.states if v == step.variable]
-        table = table.marginal(*rest[:1], *going, *rest[1:])
-        lit = {color: [table.values >= 0]} if color else None
-        return table_panel(table, title, lit=lit, write=decimal, size=(width, 160))
-
-    top = [panel(f.table, "× " * bool(i) + f.name, width) for i, f in enumerate(inputs)]
-    blank = Panel("", axis(visible=False), axis(visible=False), [], width / 440)
-    more = len(step.inputs) - len(inputs)
-    title = "= their product" + f", with {more} more factors"[: -(more == 1) or None] * bool(more)
-    bottom = [
-        panel(step.product, title, 360),
-        panel(step.result.table, step.result.name, 260, GREEN if step.variable else BLUE),
-    ]
-    thin = Panel("", blank.x, blank.y, [], 1e-3)
-    panels = [*top, *[blank] * (columns - len(top)), *bottom, *[thin] * (columns - 2)]
-    return Chart(*panels, columns=columns, margin={"l": 8, "r": 8, "t": 26, "b": 0})
 
 
 def _chart(layout: Layout, traces: list[Spec], legend_rows: int = 1) -> Chart:

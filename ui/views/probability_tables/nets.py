@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.errors import LabError
 from engine.figures.probability_tables import nets as figures
+from engine.figures.probability_tables.factors import step_chart
 from engine.figures.probability_tables.net_layout import MOST_ROWS, arrange
 from engine.figures.probability_tables.nets import percent
 from engine.probability.beliefs import Beliefs, beliefs
@@ -67,7 +68,7 @@ def _posteriors(chosen: Chosen) -> None:
 
     show(figures.beliefs_chart(layout, result), on_click=clicked)
     facts(**_facts(result))
-    say(answer or _story(result))
+    say(answer or _story(result, around))
     hint = "Click a bar to observe that state, and again to clear it."
     footnote(
         chosen, list(layout.boxes), [around], hint + " Click a name to centre on it." * partial
@@ -81,7 +82,7 @@ def _posteriors(chosen: Chosen) -> None:
     )
 
 
-def _story(result: Beliefs) -> str:
+def _story(result: Beliefs, around: str) -> str:
     if case := result.explained_away:
         return (
             f"**Explaining away.** The other evidence raises {md(Is(case.cause, case.state))} from "
@@ -94,8 +95,8 @@ def _story(result: Beliefs) -> str:
     ln = result.log_evidence
     chance = decimal(exp(ln), 3) if ln > -600 else f"about 10^{ln / log(10):.0f}"
     told = f"The evidence has probability {chance}."
-    if not (rise := result.biggest_rise):
-        return f"{told} It moves no other variable here by as much as half a percentage point."
+    if not (rise := result.rise(around)):
+        return f"{told} It raises no other bar by more than half a percentage point."
     v, state, before, after = rise
     change = f"from {md(percent(before))} to **{md(percent(after))}**"
     return f"{told} It raises {md(Is(v, state))} {change}."
@@ -195,11 +196,11 @@ def _elimination(chosen: Chosen) -> None:
     around = [step.variable or v, *step.product.variables]
     layout = arrange(net, around, figures.THIRD)
 
-    left, right = st.columns([1, 2])
+    left, right = st.columns([3, 7])
     with left:
         show(figures.progress_chart(layout, result, k - 1), height=430)
     with right:
-        show(figures.step_chart(step), height=430)
+        show(step_chart(step), height=430)
     brute = Count(result.brute_force, "").short
     facts(steps=count, largest=result.largest, brute_force=brute, answer=result.posterior.values[0])
     move = (

@@ -91,7 +91,7 @@ def _variables() -> None:
 
 
 def _network() -> None:
-    chosen = choose_net("asia")
+    chosen = choose_net()
     net = chosen.net
     with panel():
         v = controls.menu(
@@ -133,9 +133,7 @@ def _data() -> None:
         )
         bins = controls.slider("Bins for numbers", "bins", 2, 6, 3)
     with more():
-        alpha = controls.ladder(
-            "Added to every count", "alpha", [0.001, 0.01, 0.1, 1.0, 10.0], 0.01
-        )
+        alpha = controls.ladder("Added to every count", "alpha", [0.001, 0.01, 0.1, 1.0, 10.0], 0.1)
         seed = controls.seed()
     result = compute(model_sizes, data, features, bins, train, alpha, seed)
     show(fit_chart(result))
@@ -147,12 +145,12 @@ def _data() -> None:
     rival = (
         "There are enough rows for it."
         if result.best == "Full joint"
-        else f"The full joint, with {full.count.short}, scores {full.train:.2f} on its training "
-        f"rows and {full.test:.2f} on new ones."
+        else f"The full joint, with {full.count.short}, scores {_score(full.train)} on its "
+        f"training rows and {_score(full.test)} on new ones."
     )
     say(
         f"Training rows: {result.train_rows:,.10g}. **{result.best}** fits the held-out rows best, "
-        f"scoring **{best.test:.2f}** with {best.count.short} parameters. {rival}"
+        f"scoring **{_score(best.test)}** with {best.count.short} parameters. {rival}"
     )
     st.caption(escape.markdown(f"Each is a model of the joint of {listed(result.variables, 21)}."))
     maths(
@@ -161,6 +159,10 @@ def _data() -> None:
         "of neighbouring columns, independent of one another. The best tree joins the pairs with "
         "the most mutual information in the training rows (Chow and Liu)."
     )
+
+
+def _score(value: float) -> str:
+    return f"{value:.2f}".replace("-", "−")
 
 
 def _working(result: Comparison) -> None:
