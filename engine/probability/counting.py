@@ -125,7 +125,7 @@ def _binned(x: Floats, bins: int) -> tuple[list[str], Ints]:
             break
     names = [_name(edge) for edge in edges]
     between = map("{} to {}".format, names, names[1:])
-    return [f"≤{names[0]}", *between, f">{names[-1]}"], np.searchsorted(edges, x)
+    return [f"up to {names[0]}", *between, f"over {names[-1]}"], np.searchsorted(edges, x)
 
 
 def _name(value: Any) -> str:

@@ -46,7 +46,7 @@ def test_counts_match_a_crosstab_and_states_keep_their_order():
 def test_bins_hold_what_their_names_say(shift, scale):
     x = shift + scale * np.random.default_rng(0).normal(size=400)
     table = Table.from_frame(pd.DataFrame({"x": x}), bins=4)
-    edges = [float(state.split()[-1].lstrip("≤")) for state in table.states["x"][:-1]]
+    edges = [float(state.split()[-1]) for state in table.states["x"][:-1]]
     assert list(np.cumsum(table.counts)[:-1]) == [(x <= edge).sum() for edge in edges]
     assert all(90 <= n <= 110 for n in table.counts)
 

@@ -43,12 +43,14 @@ def table_panel(
     """`title` is plain text. `size` is in pixels, of which `footer` stay empty below the grid.
 
     `lit` maps a colour to one mask per frame, and later colours lie on top. `shown` says, per
-    frame, whose numbers are written. Masks broadcast over `table.values`.
+    frame, whose numbers are written. Masks broadcast over `table.values`. NaN is a dash.
     """
     check_size(table.states, MAX_DRAWN, "A drawing of this table")
     grid = _Grid(table, margins, size[0], size[1] - footer)
     values = grid.extended(table.values)
-    texts = np.array([write(p) for p in values.flat], dtype=object).reshape(values.shape)
+    texts = np.array([write(p) if p == p else "–" for p in values.flat], dtype=object).reshape(
+        values.shape
+    )
     depth = np.nan_to_num(table.values.astype(float))
     shade = grid.extended(0.25 + 0.75 * depth / (depth.max() or 1)) * grid.inner
 
@@ -59,12 +61,18 @@ def table_panel(
         frames = [{"z": grid.place(on, 0).astype(np.uint8)} for on in cells]
         traces.append({**grid.heatmap(frames[0]["z"], [0, 0.55], color), **_moving(frames)})
         above = above | cells
-    numbers = grid.writing(grid.place(texts, ""), values.size <= MAX_WRITTEN)
-    numbers.update(hoverinfo="text", hoverongaps=False, z=traces[0]["z"])
+    numbers = {  # a clear heatmap, because Plotly fits a heatmap's text to its cells
+        **grid.heatmap(traces[0]["z"], [0, 0], GREY),
+        "text": grid.place(texts, "").tolist(),
+        "texttemplate": "%{text}" if values.size <= MAX_WRITTEN else "",
+        "textfont": {"color": INK},
+        "hoverinfo": "text",
+        "hoverongaps": False,
+    }
     if shown and values.size <= MAX_WRITTEN:
         known = (np.where(grid.every(mask), texts, "") for mask in shown)
         numbers.update(_moving([{"text": grid.place(text, "").tolist()} for text in known]))
-    traces += [numbers, grid.writing(grid.labels(), len(grid.y) < 60)]
+    traces += [numbers, *grid.labels()]
 
     x, y = axis("", (0, size[0]), visible=False), axis("", (size[1], 0), visible=False)
     return Panel(
@@ -95,9 +103,13 @@ def paragraph(
         )
         return {"text": ["<br> <br>".join([*before, f"<b>{last}</b>"])]}
 
-    place = {"x": [x], "y": [y], "textposition": "bottom right", "cliponaxis": False}
-    look = {"mode": "text", "textfont": {"size": size, "color": INK}, "hoverinfo": "skip"}
-    return {**place, **look, "showlegend": False, **_moving([*map(written, texts)])}
+    hanging = {"textposition": "bottom right", **_moving([*map(written, texts)])}
+    return _text([x], [y], size) | hanging
+
+
+def _text(x: Any, y: Any, size: float) -> Spec:
+    look = {"mode": "text", "textfont": {"size": float(size), "color": INK}, "cliponaxis": False}
+    return {"x": x, "y": y, **look, "hoverinfo": "skip", "showlegend": False}
 
 
 def _unbroken(line: str) -> str:
@@ -179,16 +191,19 @@ class _Grid:
         sheet[self.at] = cells
         return sheet
 
-    def labels(self) -> Cells:
-        sheet = self.place(np.full(self.inner.shape, ""), "")
-        down, across = (
-            [literal(shorten(s, 14)) for s in side] + ["Σ"] * (d in self.summed)
-            for d, side in enumerate(self.sides)
-        )
-        for top, left in zip(self.at[0][0, 0], self.at[1][0, 0], strict=True):
-            sheet[top : top + len(down), left - 1] = down
-            sheet[top - 1, left : left + len(across)] = across
-        return sheet
+    def labels(self) -> list[Spec]:
+        """The states, beside each block's rows and above its columns."""
+        x, y = (self.x[:-1] + self.x[1:]) / 2, (self.y[:-1] + self.y[1:]) / 2
+        rows, columns = self.at
+        places = [(columns[:, 0] - 1, rows[:, 0]), (columns[0], rows[0] - 1)]
+        traces = []
+        for d, (room, (i, j)) in enumerate(zip((self.x[1], self.wide), places, strict=True)):
+            names = [shorten(name, max(int(room / 4.6), 3)) for name in self.sides[d]]
+            names += ["Σ"] * (d in self.summed)
+            size = min(room / (0.52 * max(map(len, names)) + 0.1), 0.75 * self.high, 17)
+            text = [literal(name) for name in names for _ in self.titles]
+            traces.append(_text(x[i.ravel()], y[j.ravel()], size) | {"text": text})
+        return traces
 
     def notes(self) -> list[Spec]:
         """The names of the variables and of the blocks."""
@@ -219,14 +234,3 @@ class _Grid:
             "zmin": 0, "zmax": 1, "colorscale": scale, "showscale": False,
             "xgap": gap, "ygap": gap, "hoverinfo": "skip",
         }  # fmt: skip
-
-    def writing(self, texts: Cells, visible: bool) -> Spec:
-        """Text that Plotly fits to its cells."""
-        trace = self.heatmap(np.zeros(texts.shape, np.uint8), [0, 0], GREY)
-        template = "%{text}" if visible else ""
-        return {
-            **trace,
-            "text": texts.tolist(),
-            "texttemplate": template,
-            "textfont": {"color": INK},
-        }

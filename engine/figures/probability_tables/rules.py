@@ -22,7 +22,7 @@ from engine.figures.style import (
     translucent,
 )  # fmt: skip
 from engine.figures.traces import dots, line
-from engine.probability.events import And, Is, Not, holds
+from engine.probability.events import And, Is, holds
 from engine.probability.notation import brief, in_full, spell, spell_probability
 from engine.probability.rules import Bayes, Chain, Comparison, Decisions
 
@@ -56,14 +56,11 @@ def bayes_chart(rule: Bayes) -> Chart:
     prior, hit, alarm = map(float, (rule.prior, rule.likelihood, rule.false_alarms))
     share, others = float(rule.posterior), rule.evidence - rule.hits
     terms = [
-        f"Prior: P({H}) = {brief(rule.prior)}",
-        f"Likelihood: P({E} | {H}) = {brief(rule.likelihood)}, so the orange area is "
-        f"{brief(rule.hits)}",
-        f"Otherwise: P({E} | {Not(H)}) = {brief(rule.false_alarms)}, so the blue area is "
-        f"{brief(others)}",
-        f"Evidence: P({E}) = {brief(rule.hits)} + {brief(others)} = {brief(rule.evidence)}",
-        f"Posterior: P({H} | {E}) = {brief(rule.hits)} ÷ {brief(rule.evidence)} = "
-        f"{in_full(rule.posterior)}",
+        f"Prior: P(H) = {brief(rule.prior)}",
+        f"Likelihood: P(E | H) = {brief(rule.likelihood)}. Orange area: {brief(rule.hits)}",
+        f"Otherwise: P(E | ¬H) = {brief(rule.false_alarms)}. Blue area: {brief(others)}",
+        f"Evidence: P(E) = orange + blue = {brief(rule.evidence)}",
+        f"Posterior: P(H | E) = orange ÷ P(E) = {in_full(rule.posterior)}",
     ]
 
     def box(
@@ -71,28 +68,27 @@ def bayes_chart(rule: Bayes) -> Chart:
     ) -> Spec:
         outline = {"x": [x[0], x[1], x[1], x[0], x[0]], "y": [y[0], y[0], y[1], y[1], y[0]]}
         shown = [outline if k in frames else {"x": [None], "y": [None]} for k in range(len(terms))]
-        trace = line([], [], literal(shorten(name, 60)), fill="toself", fillcolor=fill)
+        trace = line([], [], name, fill="toself", fillcolor=fill)
         return {**trace, "line": {"width": 0}, "hoverinfo": "skip", "frames": shown}
 
     square = [
         box((0, prior), (0, 1), translucent(ORANGE, 0.35), range(5)),
         box((prior, 1), (0, 1), translucent(BLUE, 0.13), range(5)),
-        box((0, prior), (0, hit), ORANGE, range(1, 5), f"{E} and {H}"),
-        box((prior, 1), (0, alarm), BLUE, range(2, 5), f"{E} and {Not(H)}"),
+        box((0, prior), (0, hit), ORANGE, range(1, 5), "E and H"),
+        box((prior, 1), (0, alarm), BLUE, range(2, 5), "E and ¬H"),
     ]
     working = [
         box((0, share), (0.88, 1), ORANGE, range(3, 5)),
         box((share, 1), (0.88, 1), BLUE, range(3, 5)),
-        paragraph([terms[: k + 1] for k in range(len(terms))], 0, 0.82, 56),
+        paragraph([terms[: k + 1] for k in range(len(terms))], 0, 0.8, 60),
     ]
-    across = axis(
-        literal(shorten(f"share of everyone; {H} on the left", 60)), (0, 1), showgrid=False
-    )
-    up = axis(literal(shorten(f"share with {E}", 44)), (0, 1), showgrid=False)
+    across = axis("share of everyone: H, then ¬H", (0, 1), showgrid=False)
+    up = axis("share with E", (0, 1), showgrid=False)
+    title = literal(f"H is {shorten(str(H), 26)}, and E is {shorten(str(E), 26)}")
     hidden = axis("", (0, 1), visible=False)
     return Chart(
-        Panel("Everyone", across, up, square),
-        Panel(literal(shorten(f"Only those with {E}", 56)), hidden, hidden, working, 1.15),
+        Panel(title, across, up, square),
+        Panel("Only those with E", hidden, hidden, working, 1.15),
         captions=[term.partition(":")[0].lower() for term in terms],
     )
 

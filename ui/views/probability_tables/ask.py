@@ -127,7 +127,8 @@ def _summary(answer: Answer) -> str:
     if values.ndim == 0:
         result = f"{asked} = **{in_full(answer.value)}**, a scalar."
     else:
-        result = f"{asked} is a **{answer.shape}**."
+        axes = escape.markdown(" × ".join(answer.table.variables))
+        result = f"{asked} is a **{answer.shape}** over {axes}."
     if answer.undefined:
-        result += " It is undefined where the condition has probability zero."
+        result += " It is undefined (–) where the condition has probability zero."
     return f"{result} {escape.markdown(answer.sums)}"

@@ -33,7 +33,8 @@ def draw() -> None:
 
     show(independence_chart(result))
     pair = " and ".join(f"({listed(s)})" if len(s) > 1 else listed(s) for s in (first, second))
-    pair = escape.markdown(pair + f" given {listed(given)}" * bool(given))
+    pair = escape.markdown(pair)
+    when = f" given {escape.markdown(listed(given))}" * bool(given)
     cells = "Every cell equals the product"
     if result.worst:
         joint, product = (t.values[result.worst] for t in (result.joint, result.product))
@@ -43,11 +44,11 @@ def draw() -> None:
         cells = f"At {where} the table has {write(joint)} but the product is {write(product)}"
     if result.test:
         facts(p_value=result.test.p_value, statistic=result.test.statistic)
-        say(f"{cells}. {_test(result.test, pair)}")
+        say(f"{cells}. {_test(result.test, pair, when)}")
     elif result.worst:
-        say(f"{pair} are **not independent**. {cells}.")
+        say(f"{pair} are **not independent**{when}. {cells}.")
     else:
-        say(f"{pair} are **independent**. {cells} exactly, wherever it is defined.")
+        say(f"{pair} are **independent**{when}. {cells} exactly.")
     note_table(table)
     maths(
         r"$$A \perp B \mid C \iff P(A, B \mid C) = P(A \mid C)\,P(B \mid C)$$"
@@ -59,9 +60,9 @@ def draw() -> None:
     )
 
 
-def _test(test: ChiSquare, pair: str) -> str:
+def _test(test: ChiSquare, pair: str, when: str) -> str:
     if not test.freedom:
-        return f"These counts **cannot test** {pair}: the two never both vary (p = 1)."
+        return f"These counts **cannot test** {pair}{when}: the two never both vary (p = 1)."
     p = "p < 10⁻¹⁰⁰" if test.p_value < 1e-100 else f"p = {decimal(test.p_value, 2)}"
     how = f"{test.freedom} degree{'s' * (test.freedom > 1)} of freedom"
     if test.shuffled:
@@ -69,9 +70,9 @@ def _test(test: ChiSquare, pair: str) -> str:
     elif test.sparse:
         how += ", roughly, since some counts are small"
     verdict = (
-        f"is evidence that {pair} are dependent"
+        f"is evidence that {pair} are dependent{when}"
         if test.p_value < 0.05
-        else f"does not show that {pair} are dependent, nor prove them independent"
+        else f"does not show that {pair} are dependent{when}, nor prove them independent"
     )
     return (
         f"A test of the counts gives **{p}** (χ² = {test.statistic:,.1f}, {how}), which {verdict}."

@@ -15,6 +15,7 @@ from engine.probability.table import Table
 from engine.probability.worked import EXAMPLES, worked_example
 from ui import controls, escape, link, run
 from ui.cache import compute
+from ui.calls import Upload
 from ui.data_picker import choose_frame
 from ui.downloads import download_csv
 from ui.layout import facts, more, show
@@ -36,6 +37,9 @@ def choose_table(example: str = "rain", columns: int = 2) -> Table:
             typed = link.get("table.typed")
             sheet = Sheet.from_link(typed) if typed else EXAMPLES[example].sheet
             editor.edit(sheet)
+        elif source != "data":
+            with st.popover("Upload your data", width="stretch"):
+                st.file_uploader("Your data", key="table uploader", on_change=_keep_upload)
     files = run.current().places["below panel"].container()
     if source == "data":
         table = _count(choose_frame(), columns)
@@ -132,6 +136,14 @@ def _offer_files(table: Table, source: str) -> None:
         )
     download_csv("Save this table", "table.csv", lambda: Sheet.of(table).to_frame())
     st.file_uploader("Open a saved table", "csv", key="saved table", on_change=_open_saved)
+
+
+def _keep_upload() -> None:
+    if file := st.session_state["table uploader"]:
+        st.session_state["upload"] = Upload(file.getvalue(), file.name)
+        link.forget("data.")
+        link.put("data", "upload")
+        link.put("table", None)
 
 
 def _open_saved() -> None:
