@@ -74,7 +74,7 @@ class Fitted:
         """A score for each class: by the final weights, or a table for each of `thetas`."""
         model, k = self.model, len(self.train.classes)
         S = model.risk_.scores(model.theta_ if thetas is None else thetas, self.terms.transform(X))
-        S = np.nan_to_num(S, posinf=1e300, neginf=-1e300)  # a diverged run still has to answer
+        S = np.nan_to_num(S.clip(-1e150, 1e150), copy=False)  # a diverged run still has to answer
         if S.shape[-1] == 1:
             S = np.concatenate([np.zeros_like(S), S], axis=-1)
         if S.shape[-1] == k:

@@ -84,8 +84,8 @@ def test_by_hand_on_the_eight_rows():
 @pytest.mark.parametrize("standardize", [False, True])
 def test_the_fit_approaches_the_truth_only_where_the_log_odds_are_linear(standardize):
     def gap(name):
-        data = load_dataset(name, n=20_000, standardize=standardize)
-        return set_board(data, two_classes(data)).truth_gap
+        data = load_dataset(name, n=20_000, dimensions=3, standardize=standardize)
+        return set_board(data, two_classes(data), (1, 0)).truth_gap
 
     assert gap("correlated") < 0.005
     assert gap("unequal") > 0.02

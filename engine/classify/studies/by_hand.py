@@ -35,13 +35,15 @@ def set_board(data: Dataset, rows: TwoClasses, axes: tuple[int, int] | None = No
     plane = Plane.of(rows.X, names)
     model = LogisticRegression().fit(rows.X, rows.y, rows.weights)
     board = Board(rows, plane, model.theta_, model.risk_.value(model.theta_), None, 0.0)
-    if data.truth is None or not data.truth.means.shape[1] == len(data.columns) == len(kept):
+    truth = data.truth
+    if truth is None or truth.means.shape != (len(data.classes), len(data.columns)):
         return board
 
-    posterior, c = data.truth.posterior, data.classes.index(rows.classes[1])
-    X = np.vstack([plane.grid, rows.X])
-    own_units = (X * scale + center)[:, np.argsort(kept)]
-    on_plane, on_rows = np.split(posterior(own_units)[:, c], [len(plane.grid)])
+    # A Gaussian's marginal on the kept inputs is the kept part of its mean and covariance.
+    spreads = truth.covariances[:, kept][:, :, kept]
+    truth = replace(truth, means=truth.means[:, kept], covariances=spreads)
+    P = truth.posterior(np.vstack([plane.grid, rows.X]) * scale + center)
+    on_plane, on_rows = np.split(P[:, data.classes.index(rows.classes[1])], [len(plane.grid)])
     gap = rows.mean(np.abs(on_rows - model.predict_proba(rows.X)[:, 1]))
     return replace(board, truth=on_plane, truth_gap=float(gap))
 

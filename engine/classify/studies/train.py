@@ -36,8 +36,9 @@ def train(split: Split, recipe: Recipe) -> Training:
     fitted = recipe.fit(split.train)
     run = fitted.model.trajectory_
     kept = np.arange(len(run.epochs))
-    if len(kept) > FRAMES:
-        wanted = run.epochs[-1] * np.linspace(0, 1, FRAMES) ** 2
+    frames = max(FRAMES * 10 // max(len(split.train.classes), 10), 4)  # each class is an outline
+    if len(kept) > frames:
+        wanted = run.epochs[-1] * np.linspace(0, 1, frames) ** 2
         kept = np.unique(np.searchsorted(run.epochs, wanted))
     thetas, curves = run.thetas[kept], []
     for done, rows in enumerate(r for r in (split.train, split.validation) if len(r.y)):
