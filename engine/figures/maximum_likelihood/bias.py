@@ -20,25 +20,25 @@ def bias_chart(run: VarianceBias) -> Chart:
 def _one_sample(run: VarianceBias, repeats: Ints) -> Panel:
     """The mean squared distance from a centre is a parabola, lowest at the sample's own mean."""
     sd = np.sqrt(run.variance)
-    centres = np.linspace(-3 * sd, 3 * sd, 61)
+    centres = np.linspace(-2.5 * sd, 2.5 * sd, 61)
     means, lowest = run.fits.mean[repeats], run.fits.variance[repeats]
     curves = lowest[:, None] + (centres - means[:, None]) ** 2
     own = [{"x": [m], "y": [v]} for m, v in zip(means, lowest, strict=True)]
     true = [{"y": [height]} for height in lowest + means**2]
     values = [{"x": run.samples[:, k].copy()} for k in repeats]
     traces = [
+        line([0, 0], [0, 4 * run.variance], color=GREEN, dash="dot", hoverinfo="skip"),
         line(centres, [], color=GREY, frames=[{"y": curve} for curve in curves], hoverinfo="skip"),
         dots(
             [],
-            np.zeros(run.n),
+            np.full(run.n, run.variance / 20),
             "the sample",
             INK,
             "triangle-up",
             11,
             frames=values,
-            cliponaxis=False,
         ),
-        dots([0], [], "about the true mean", GREEN, "square", 12, frames=true),
+        dots([0], [], "true mean", GREEN, "square", 12, frames=true),
         dots([], [], color=BLUE, size=12, frames=own, cliponaxis=False),
     ]
     x, y = axis("centre", centres[[0, -1]]), axis("mean squared distance", (0, 4 * run.variance))

@@ -29,16 +29,17 @@ def _caption(land: Landscape, k: int) -> str:
     at = ", ".join(
         f"{d.symbol} = {plain(v)}" for d, v in zip(land.dials, land.path[k], strict=True)
     )
-    step = f"Newton step {k}: " * (land.sample.family is Gamma)
-    return f"{step}{at}, log L = {plain(land.path_logs[k])}"
+    if land.sample.family is Gamma:
+        return f"Newton step {k}: {at}"
+    return f"{at}: log L = {plain(land.path_logs[k])}"
 
 
 def _scale(land: Landscape) -> tuple[str, float]:
     """The likelihood's axis title, and the log of the power of ten that it is counted in."""
     power = int(np.floor(land.path_logs[-1] / np.log(10)))
     if abs(power) <= 2:
-        return "L", 0.0
-    return f"L, in units of {power_of_ten(power)}", power * np.log(10)
+        return "likelihood", 0.0
+    return f"likelihood, in units of {power_of_ten(power)}", power * np.log(10)
 
 
 def _depth(land: Landscape) -> float:
@@ -52,14 +53,12 @@ def _curves(land: Landscape, reveal: bool, areas: bool) -> list[Panel]:
     (dial,), (xs,), logs, path = land.dials, land.whole.axes, land.whole.logs, land.path[:, 0]
     title, unit = _scale(land)
 
-    def panel(heading: str, y: Spec, curve: Floats, along: Floats, said: str, **fill: str) -> Panel:
-        side = "right" if path[0] < (dial.low + dial.high) / 2 else "left"
-        label = {"mode": "markers+text", "text": [said], "textposition": f"top {side}"}
+    def panel(heading: str, y: Spec, curve: Floats, along: Floats, **fill: str) -> Panel:
         drop = line(path[[0, 0]], [y["range"][0], along[0]], color=BLUE, dash="dot")
         traces = [
             line(xs, curve, color=INK, hoverinfo="x+y", **fill),
             drop,
-            dots(path[:1], along[:1], color=BLUE, size=13, cliponaxis=False) | label,
+            dots(path[:1], along[:1], color=BLUE, size=13, cliponaxis=False),
             *([_traveller(path, along)] if reveal else []),
         ]
         return Panel(heading, axis(dial.label, (xs[0], xs[-1])), y, traces)
@@ -69,10 +68,10 @@ def _curves(land: Landscape, reveal: bool, areas: bool) -> list[Panel]:
     guess, top = land.path_logs[[0, -1]]
     floor = max(_depth(land), logs.min())
     likelihood = axis(title, (0, 1.15 * along[-1]))
-    logged = axis("log L", (floor, top + 0.15 * (top - floor)))
+    logged = axis("log-likelihood", (floor, top + 0.15 * (top - floor)))
     return [
-        panel("Likelihood: their product", likelihood, heights, along, from_log(guess), **shade),
-        panel("Log-likelihood", logged, logs, land.path_logs, plain(guess)),
+        panel(f"Their product: L = {from_log(guess)}", likelihood, heights, along, **shade),
+        panel(f"Its logarithm: {plain(guess)}", logged, logs, land.path_logs),
     ]
 
 
@@ -102,7 +101,7 @@ def _maps(land: Landscape, reveal: bool) -> list[Panel]:
     ground = terrain(land.whole.axes[0], land.whole.axes[1], -land.whole.logs)
     return [
         _over(land, land.peak, f"Likelihood{_closer(land)}", [glow, *inside]),
-        _over(land, land.whole, "Log-likelihood: deeper is higher", [*ground, *marks]),
+        _over(land, land.whole, "Log-likelihood: bluer is higher", [*ground, *marks]),
     ]
 
 
@@ -122,7 +121,7 @@ def _over(
 
 
 def _solids(land: Landscape, reveal: bool) -> list[Panel]:
-    (xs, ys), (_, unit) = land.path.T, _scale(land)
+    (xs, ys), unit = land.path.T, land.path_logs[-1]
 
     def solid(title: str, name: str, grid: Grid, z: Floats, along: Floats) -> Panel:
         surface = {
@@ -138,6 +137,6 @@ def _solids(land: Landscape, reveal: bool) -> list[Panel]:
     near, along = np.exp(land.peak.logs - unit), np.exp(land.path_logs - unit)
     logs = np.maximum(land.whole.logs, _depth(land))
     return [
-        solid(f"Likelihood{_closer(land)}", _scale(land)[0], land.peak, near, along),
+        solid(f"Likelihood{_closer(land)}", "L ÷ max", land.peak, near, along),
         solid("Log-likelihood", "log L", land.whole, logs, land.path_logs),
     ]

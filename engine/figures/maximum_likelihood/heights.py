@@ -11,7 +11,7 @@ from engine.probability.mle.landscape import Landscape
 from engine.probability.mle.sample import Sample
 from engine.probability.mle.spelling import plain
 
-MOST_STEMS, MOST_LABELS, MOST_CATEGORIES, MOST_BARS = 40, 6, 20, 60
+MOST_STEMS, MOST_LABELS, MOST_CATEGORIES, MOST_BARS = 25, 6, 20, 60
 
 
 def heights_panel(land: Landscape, reveal: bool, areas: bool) -> Panel:
@@ -35,21 +35,21 @@ def heights_panel(land: Landscape, reveal: bool, areas: bool) -> Panel:
     heads = dots(stems, tops, color=BLUE, size=11 if len(stems) <= 12 else 6, cliponaxis=False)
     heads["hovertemplate"] = "height %{y:.4g} at %{x}<extra></extra>"
     if len(values) <= MOST_LABELS:
-        powers = [f"<sup> ×{plain(count)}</sup>" * bool(count != 1) for count in counts]
+        powers = [f"<sup>{plain(count)}</sup>" * bool(count != 1) for count in counts]
         labels = [plain(top, 3) + power for top, power in zip(tops, powers, strict=True)]
         heads |= {"mode": "markers+text", "text": labels, "textposition": "top right"}
     traces.append(heads)
     if reveal:
-        traces.append(moving | {"frames": [{"y": curve.astype("f4")} for curve in curves]})
+        traces.append(moving | {"frames": [{"y": curve} for curve in curves]})
 
     seen = curves[:, 8:] if sample.family is Gamma else curves  # it may be infinite at 0
-    tallest = max(1.25 * seen[-1].max(), seen[0].max(), *tops, *(b["y"].max() for b in backdrop))
+    tallest = max(1.15 * seen[-1].max(), seen[0].max(), *tops, *(b["y"].max() for b in backdrop))
     name = "probability" if sample.family.discrete else "density"
-    title = f"{name.capitalize()}, and each value's height"
+    title = "Each value's height"
     if sample.family is Categorical and len(xs) < len(sample.states):
         title = f"The {len(xs)} commonest of {len(sample.states):,} categories"
     elif len(stems) < len(values):
-        title = f"{name.capitalize()}, with {len(stems)} of the heights"
+        title = f"The heights of {len(stems)} of the values"
     return Panel(title, _x_axis(sample, xs), axis(name, (0, 1.12 * tallest)), traces, 1.15)
 
 
@@ -64,7 +64,7 @@ def _outcomes(land: Landscape) -> Floats:
         return np.unique(xs)
     room = (high - low) * (0.75 if "low" in sample.best or len(sample.x) < 30 else 0.2)
     if sample.family in (Exponential, Gamma):
-        return np.linspace(0, high + max(room, 0.6 * high * (len(sample.x) < 30)), 301)[1:]
+        return np.linspace(0, high + max(room, 1.2 * high * (len(sample.x) < 30)), 301)[1:]
     return np.linspace(low - room, high + room, 400)
 
 

@@ -38,7 +38,7 @@ def _densities(coin: Coin, stages: list[Coin]) -> Panel:
     ]  # fmt: skip
     tallest = max(priors.max(), posteriors.max(), likelihood.max())
     x, y = axis("probability of heads, p", (-0.06, 1.06)), axis("density", (0, 1.12 * tallest))
-    return Panel("Prior × likelihood gives the posterior", x, y, traces, 2)
+    return Panel("Prior × likelihood gives the posterior", x, y, traces, 2.0)
 
 
 def _tosses(coin: Coin, stages: list[Coin]) -> Panel:

@@ -36,7 +36,7 @@ def _sinking(run: Underflow) -> Panel:
     edge = np.log10(run.limits[int(truth[-1] > 0)])
     heights = span(truth, 0, edge, pad=0.08)
     last = min((run.lost_at or n[-1] + 1) - 1, n[-1])
-    alive = np.union1d(n[n < last], [last] * (last > 0)).astype(int)
+    alive = np.unique(np.minimum(n, last)) if last else n[:0]
     ends = np.minimum(np.searchsorted(alive, n), len(alive) - 1)
     product = line(alive.tolist(), np.log10(run.products[alive - 1]).tolist(), "product", ORANGE)
     product["line"]["width"] = 8

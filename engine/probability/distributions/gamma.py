@@ -60,6 +60,8 @@ class Gamma(Family):
                 "infinite, and the data has a 0. Remove it, or choose the exponential family."
             )
         require_spread(x, "the shape rises")
+        if x.min() < 1e-200 * x.max():
+            raise LabError("The smallest value is too near 0 for a gamma fit. Remove it.")
         if np.ptp(x) < 1e-5 * x.max():
             raise LabError("The values are too nearly equal for a gamma fit. Try the Gaussian.")
 

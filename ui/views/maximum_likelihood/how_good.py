@@ -23,7 +23,7 @@ def draw() -> None:
 
 def _spread() -> None:
     with panel():
-        n = controls.ladder("Largest sample", "n", [10, 30, 100, 300, 1000], 300)
+        n = controls.ladder("Largest sample", "n", [10, 30, 100, 300, 500, 1000], 300)
     with more():
         repeats = controls.ladder("Samples of each size", "repeats", [100, 500, 2000], 500)
         seed = choose_seed()
@@ -72,7 +72,7 @@ def _spread() -> None:
 def _bias() -> None:
     with panel():
         n = controls.slider("Values in a sample, N", "size", 2, 30, 3)
-        repeats = controls.ladder("Samples", "samples", [100, 1000, 10_000, 50_000], 10_000)
+        repeats = controls.ladder("Samples", "samples", [100, 1000, 5000, 20_000, 50_000], 5000)
     with more():
         variance = controls.ladder("True variance", "variance", [0.25, 1.0, 4.0, 9.0], 1.0)
         seed = choose_seed()
