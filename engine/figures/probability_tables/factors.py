@@ -47,5 +47,5 @@ def _factor(title: str, table: Table, color: str | None, going: str | None, widt
     rest = [v for v in table.states if v != going]
     table = table.marginal(*rest[:1], *(v for v in table.states if v == going), *rest[1:])
     lit = {color: [np.asarray(table.values >= 0)]} if color else None
-    write = partial(decimal, digits=3)
+    write = partial(decimal, digits=4 if table.values.ndim < 3 else 3)
     return table_panel(table, title, lit=lit, write=write, size=(width, ROW_HEIGHT))

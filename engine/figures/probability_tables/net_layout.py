@@ -17,7 +17,6 @@ from engine.probability.network import BayesNet
 
 TITLE, ROW, FOOT = 23, 19, 3  # the heights of a card's parts
 MOST_ROWS = 6
-MOST_SHOWN = 24
 BEND = 8  # the room that a passing arrow takes in a layer
 
 Point = tuple[float, float]
@@ -60,11 +59,13 @@ class Layout:
         return sum(u not in self.boxes for u in (*self.net.parents[v], *self.net.children[v]))
 
 
-def arrange(net: BayesNet, around: Sequence[str], size: Point, bars: bool = False) -> Layout:
+def arrange(
+    net: BayesNet, around: Sequence[str], size: Point, bars: bool = False, most: int = 24
+) -> Layout:
     """As much of the net as fits, nearest to `around`. With `bars`, each state gets a row."""
-    near = _nearest(net, around)
+    near = _nearest(net, around, most)
     heights = {v: TITLE + FOOT + bars * ROW * min(len(net.states[v]), MOST_ROWS) for v in near}
-    widths = (108.0, 250.0) if bars else (76.0, 150.0)
+    widths = (108.0, 250.0) if bars else (76.0, 200.0)
     while True:
         layers, chains = _layers(net, set(near))
         for downwards in (True, False):
@@ -73,14 +74,23 @@ def arrange(net: BayesNet, around: Sequence[str], size: Point, bars: bool = Fals
         near.pop()
 
 
-def _nearest(net: BayesNet, around: Sequence[str]) -> list[str]:
+def arrange_tall(net: BayesNet, around: Sequence[str], width: float) -> Layout:
+    """Cards with bars, in a picture that is as tall as they need, within reason."""
+    for height in (500, 700, 950, 1250, 1600):
+        layout = arrange(net, around, (width, height), bars=True, most=48)
+        if len(layout.boxes) == min(len(net), 48):
+            break
+    return layout
+
+
+def _nearest(net: BayesNet, around: Sequence[str], most: int) -> list[str]:
     found = list(dict.fromkeys(around or net.order[:1]))
     for v in found:
-        if len(found) >= MOST_SHOWN:
+        if len(found) >= most:
             break
-        found += [u for u in (*net.parents[v], *net.children[v]) if u not in found[:MOST_SHOWN]]
-    apart = [v for v in net if v not in found] if len(net) <= MOST_SHOWN else []
-    return [*found, *apart][:MOST_SHOWN]
+        found += [u for u in (*net.parents[v], *net.children[v]) if u not in found[:most]]
+    apart = [v for v in net if v not in found] if len(net) <= most else []
+    return [*found, *apart][:most]
 
 
 def _layers(net: BayesNet, shown: set[str]) -> tuple[list[list[_Stop]], dict[Arrow, list[_Stop]]]:

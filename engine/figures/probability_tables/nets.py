@@ -131,14 +131,14 @@ def _cards(
     for name, (color, variables) in (fills or {}).items():
         own = [layout.boxes[v] for v in variables if v in layout.boxes]
         traces.append(_boxes(own, translucent(color, 0.45), name))
-    titles = []
+    titles, narrow = [], any(box.width < 100 for box in layout.boxes.values())
     for v, box in layout.boxes.items():
         more = tags[v] if tags else f" +{layout.undrawn(v)}" * bool(layout.undrawn(v))
-        name = _cut(v, 0.95 * box.width - 7 * len(more), layout)
+        name = _cut(v, (1.04 if narrow else 0.95) * box.width - 7 * len(more), layout)
         y = box.y - box.height / 2 + (TITLE + 2) * layout.zoom / 2
         titles.append((box.x, y, f"<b>{name}</b>{more}"))
     hover = {"hoverinfo": "text", "hovertext": [literal(v) for v in layout.boxes]}
-    return [*traces, {**_text(titles, 13.5 * layout.zoom**0.6), **hover}]
+    return [*traces, {**_text(titles, 12 if narrow else 13.5 * layout.zoom**0.6), **hover}]
 
 
 def _arrows(

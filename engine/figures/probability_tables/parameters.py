@@ -45,14 +45,13 @@ def fit_chart(result: ModelSizes) -> Chart:
         traces[-2]["marker"]["line"]["width"] = 2
     best = {
         "x": _log(fits[result.best].count), "y": fits[result.best].test, "ax": 40, "ay": 36,
-        "text": f"best on new rows: {result.best}", "xanchor": "left", "arrowcolor": GREY,
+        "text": "best on new rows", "xanchor": "left", "arrowcolor": GREY,
         "standoff": 9, "arrowwidth": 1,
     }  # fmt: skip
     across = _log_axis("Free parameters", min(x) - 0.2, max(x) + 0.5)
-    up = axis("Log-likelihood per row (higher is better)", span(train, test, pad=0.12))
-    title = "Hollow: on the training rows. Solid: on held-out rows."
-    legend = {"x": 1.01, "y": 1, "title": {"text": "Model (parameters)"}}
-    return Chart(Panel(title, across, up, traces, notes=[best]), legend=legend)
+    up = axis("Log-likelihood per row", span(train, test, pad=0.12))
+    title = "Hollow: training rows. Solid: held-out rows."
+    return Chart(Panel(title, across, up, traces, notes=[best]))
 
 
 def _growth(result: Comparison, what: str) -> Panel:

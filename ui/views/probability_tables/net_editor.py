@@ -22,8 +22,7 @@ MOST_ROWS = 256
 def draw(chosen: Chosen) -> None:
     net = chosen.net
     with panel():
-        busiest = max(net, key=lambda v: len(net.parents[v]))
-        v = controls.menu("Variable", "variable", list(net), busiest)
+        v = controls.menu("Variable", "variable", list(net), chosen.busiest)
         choose_parents(chosen, v)
         if chosen.source != "data":
             _variable_controls(chosen, v)

@@ -47,6 +47,11 @@ class Chosen:
     def fitted(self) -> bool:
         return self.source == "data" or self.net is not self.typed
 
+    @property
+    def busiest(self) -> str:
+        """The variable with the largest table."""
+        return max(self.net, key=lambda v: self.net[v].values.size)
+
     def edit(self, change: Callable[[BayesNet], BayesNet]) -> bool:
         """From a callback: keep a change in the link, or else say why it cannot be made."""
         key = f"net.{self.source}"
@@ -68,7 +73,7 @@ def choose_net() -> Chosen:
     """Draws its menu in the panel."""
     upload = st.session_state.get("net upload")
     names = {name: classic.title for name, classic in CLASSICS.items()}
-    names |= {"data": "Fitted to the data"} | ({"upload": upload.name} if upload else {})
+    names |= {"data": "Fitted to the data"} | ({"upload": "Your BIF file"} if upload else {})
     with panel():
         source = controls.menu("Net", "net", names, "asia", then=_forget_names)
         files = st.popover("Open or save BIF", width="stretch")
@@ -139,6 +144,8 @@ def footnote(chosen: Chosen, drawn: Sequence[str], around: Sequence[str], *hints
     if chosen.source in CLASSICS:
         lead = "Source:" if chosen.net is chosen.base else "Changed from"
         notes.append(f"{lead} {CLASSICS[chosen.source].credit}.")
+    elif chosen.source == "upload":
+        notes.append(f"From {st.session_state['net upload'].name}.")
     st.caption(escape.markdown(" ".join(notes)))
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.errors import LabError
 from engine.figures.probability_tables import nets as figures
 from engine.figures.probability_tables.factors import step_chart
-from engine.figures.probability_tables.net_layout import MOST_ROWS, arrange
+from engine.figures.probability_tables.net_layout import MOST_ROWS, arrange, arrange_tall
 from engine.figures.probability_tables.nets import percent
 from engine.probability.beliefs import Beliefs, beliefs
 from engine.probability.classic_nets import CLASSICS
@@ -47,7 +47,8 @@ def _posteriors(chosen: Chosen) -> None:
         if partial := len(layout.boxes) < len(net):
             around = controls.menu("Draw around", "around", list(net), around)
             layout = arrange(net, [around], figures.WIDE, bars=True)
-        everything = partial and controls.switch("List every posterior", "all")
+        if everything := partial and controls.switch("Show every posterior", "all"):
+            layout = arrange_tall(net, [around], figures.WIDE[0])
         question = controls.text("Ask", "query", placeholder=f"P({around})").strip()
     answer = _answer(net, question) if question else None
     result = compute(beliefs, net, evidence, None if everything else list(layout.boxes))
@@ -66,14 +67,15 @@ def _posteriors(chosen: Chosen) -> None:
         except LabError as error:
             st.toast(md(error))
 
-    show(figures.beliefs_chart(layout, result), on_click=clicked)
+    height = int(layout.size[1]) + 80 if everything else None
+    show(figures.beliefs_chart(layout, result), on_click=clicked, height=height)
     facts(**_facts(result))
     say(answer or _story(result, around))
     hint = "Click a bar to observe that state, and again to clear it."
     footnote(
         chosen, list(layout.boxes), [around], hint + " Click a name to centre on it." * partial
     )
-    if everything:
+    if everything and len(layout.boxes) < len(net):
         st.dataframe(result.numbers(), hide_index=True)
     maths(
         r"$$P(X \mid e) \propto \sum_{\text{hidden}} \prod_i P(X_i \mid \text{parents of } X_i)$$"
@@ -129,14 +131,19 @@ def _separation(chosen: Chosen) -> None:
         xs = controls.several("Is", "x", list(net), [x])
         ys = controls.several("independent of", "y", list(net), [y])
         given = controls.several(
-            "once these are observed?", "given", list(net), [], placeholder="Nothing"
+            "once these are observed?",
+            "given",
+            list(net),
+            [],
+            placeholder="Nothing",
+            then=lambda: link.put("path", None),
         )
     result = compute(net.separation, xs, ys, given)
-    paths = {str(i + 1): path for i, path in enumerate(result.paths)}
+    paths = {path.text: path for path in result.paths}
     path = next(iter(paths.values()), None)
     if len(paths) > 1:
         with panel():
-            path = paths[controls.menu("Path drawn", "path", {i: p.text for i, p in paths.items()})]
+            path = paths[controls.menu("Path drawn", "path", list(paths))]
     around = [*(path.variables if path else ()), *xs, *ys]
     around += [j.witness for j in (path.junctions if path else ()) if j.witness]
     layout = arrange(net, around, figures.WIDE)
@@ -181,8 +188,9 @@ def _elimination(chosen: Chosen) -> None:
         asked = st.container()
         evidence = _choose_evidence(chosen)
         free = [v for v in net if v not in evidence]
+        usual = _pair(chosen)[0] if chosen.source in CLASSICS else chosen.busiest
         with asked:
-            v = controls.menu("Find the posterior of", "ask", free or list(net), _pair(chosen)[0])
+            v = controls.menu("Find the posterior of", "ask", free or list(net), usual)
     with more():
         help_ = "The order changes the work, never the answer."
         first = controls.several(
@@ -227,7 +235,8 @@ def _choose_evidence(chosen: Chosen) -> dict[str, str]:
     default = [id_ for id_ in map(str, map(Is, usual, usual.values())) if id_ in options]
 
     def one_state_each() -> None:
-        _put_evidence(dict(options[id_] for id_ in orjson.loads(link.get("evidence") or "[]")))
+        ids = orjson.loads(link.get("evidence") or "[]")
+        _put_evidence(dict(options[id_] for id_ in ids if id_ in options))
 
     ids = controls.several(
         "Evidence", "evidence", list(options), default, then=one_state_each, placeholder="None"

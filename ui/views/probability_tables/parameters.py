@@ -94,9 +94,7 @@ def _network() -> None:
     chosen = choose_net()
     net = chosen.net
     with panel():
-        v = controls.menu(
-            "Variable", "variable", list(net), max(net, key=lambda u: net[u].values.size)
-        )
+        v = controls.menu("Variable", "variable", list(net), chosen.busiest)
         choose_parents(chosen, v)
         if problem := refusal():
             warn(problem)
