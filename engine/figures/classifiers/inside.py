@@ -23,13 +23,13 @@ def largest(sizes: Floats, most: int = MOST_INPUTS) -> Ints:
 def matrix_chart(weights: Weights) -> Chart:
     several = len(weights.layers) > 1
     panels = [
-        _matrix(layer, "₁₂₃₄₅₆₇₈₉"[i] * several, len(weights.layers), layer is weights.layers[-1])
+        _matrix(layer, "₁₂₃₄₅₆₇₈₉"[i] * several, len(weights.layers))
         for i, layer in enumerate(weights.layers)
     ]
     return Chart(*panels, columns=2 if len(panels) > 3 else None)
 
 
-def _matrix(layer: Layer, mark: str, panels: int, last: bool) -> Panel:
+def _matrix(layer: Layer, mark: str, panels: int) -> Panel:
     (k, d), kept = layer.W.shape, largest(np.abs(layer.W).max(axis=0))
     z = np.column_stack([layer.W[:, kept], layer.b])
     readable = z.shape[1] * panels <= 14 and k <= 12
@@ -44,7 +44,7 @@ def _matrix(layer: Layer, mark: str, panels: int, last: bool) -> Panel:
         f"W{mark} is {k} × {d:,}",
         axis(across, (-0.5, len(kept) + 0.5), **ticks(names), showline=False),
         axis(
-            "score for" if last else "", (k - 0.5, -0.5), **ticks(layer.units, 14), showline=False
+            "" if mark else "score for", (k - 0.5, -0.5), **ticks(layer.units, 14), showline=False
         ),
         [cells, divide],
     )
@@ -155,9 +155,9 @@ def mistakes_chart(mistakes: Mistakes) -> Chart:
     colors = [color(c) for c in mistakes.predicted]
     return Chart(
         Panel(
-            "The surest wrong answers" if mistakes.error else "No mistakes: the least sure answers",
+            "The worst mistakes" if mistakes.error else "No mistakes: the least sure answers",
             axis("probability of the predicted class", (0, 1.1), tickvals=[0, 0.25, 0.5, 0.75, 1]),
-            axis("", (len(names) - 0.4, -0.6), tickvals=np.arange(len(names)), ticktext=names),
+            axis("", (9.6, -0.6), tickvals=np.arange(len(names)), ticktext=names),
             [_bars(table["P(predicted)"].to_numpy(), colors, "{:.3f}")],
         )
     )

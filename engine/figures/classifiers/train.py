@@ -82,7 +82,7 @@ def _curves(result: Timeline, name: str, legend: bool) -> Panel:
     ]
     of = literal(train.classes[1]) if k == 2 else "class"
     up = axis(
-        f"1 where it predicts {of}" if sided else f"P({of} | x)",
+        f"1 where it predicts {of}" if sided else f"P(y = {of} | x)",
         (-0.08 if k == 2 else -0.27, 1.08),
         tickvals=[0, 0.25, 0.5, 0.75, 1],
     )

@@ -26,9 +26,8 @@ STEPS = {
 }
 TUNABLE = {"l2": "L2 penalty", "degree": "Polynomial degree", "units": "Units", "none": "Nothing"}
 METHODS = {"holdout": "Holdout", "5": "5-fold", "10": "10-fold"}
-SHIFTS = {"covariate": "Covariates", "drift": "A drifting input", "balance": "Class balance"}
+SHIFTS = {"drift": "An input drifts", "covariate": "Covariate shift", "balance": "Class balance"}
 SHARES = [0.1, 0.2, 0.3, 0.4]
-HEIGHT = 440  # what the row of steps leaves of a first screen
 
 
 def draw() -> None:
@@ -99,7 +98,7 @@ def _round(tuning: Tuning, left_out: list[str]) -> dict[str, object]:
 
 
 def _tune(split: Split, tuning: Tuning) -> None:
-    show(tuning_chart(split, tuning), height=HEIGHT)
+    show(tuning_chart(split, tuning))
     value, error = tuning.values[tuning.best], tuning.held_out[1, tuning.best]
     on_train = tuning.values[int(tuning.train[0].argmin())]
     facts(value=value, error=error, train_error=tuning.train[1, tuning.best], on_train=on_train)
@@ -123,7 +122,7 @@ def _scores(report: Report) -> str:
 
 
 def _validate(report: Report) -> None:
-    show(report_chart(report), height=HEIGHT)
+    show(report_chart(report))
     trade = ""
     if len(report.classes) == 2:
         (_, alarms), (misses, _) = report.confusion
@@ -139,11 +138,11 @@ def _sealed(split: Split, tuning: Tuning) -> None:
             f"The {len(split.held_out(test=True).y):,} test rows are sealed. Finish choosing "
             "first: once a score has guided a choice, it flatters the model."
         )
-    show(tuning_chart(split, tuning), height=HEIGHT - 30)
+    show(tuning_chart(split, tuning), height=340)
 
 
 def _test(report: Report, looks: int) -> None:
-    show(report_chart(report), height=HEIGHT)
+    show(report_chart(report))
     verdict = "This is your first look, so this score has guided none of your choices."
     if looks > 1:
         verdict = f"You have now taken {looks} looks: the best of them is too hopeful."
@@ -165,7 +164,7 @@ def _shift(data: Dataset, fitted: Fitted, split: Split, threshold: float, test: 
     else:
         j = columns.index(name)
         shift = compute(shift_input, fitted, split, j, kind == "drift", threshold, test)
-    show(shift_chart(shift, rows), height=HEIGHT)
+    show(shift_chart(shift, rows))
 
     error, best, worst = shift.errors[shift.start], shift.errors.min(), shift.errors.max()
     facts(error=error, best=best, worst=worst, subject=shift.subject)

@@ -69,7 +69,7 @@ def _truth(hand: ByHand) -> None:
     board = hand.board
     if board.truth is None:
         raise LabError("The true P(y | x) is not known for these data. Choose the Gaussians.")
-    show(truth_chart(hand, board.truth), height=400)
+    show(truth_chart(hand, board.truth))
     facts(truth_gap=board.truth_gap)
     say(
         f"Logistic regression never models x, yet on these rows its probabilities are on average "

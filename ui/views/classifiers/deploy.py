@@ -30,7 +30,7 @@ def draw(fitted: Fitted, split: Split, threshold: float) -> None:
     result = compute(predict_rows, fitted, frame, threshold)
     with buttons:
         download_csv("Download predictions", "predictions.csv", result.numbers)
-    show(predictions_chart(result), height=360)
+    show(predictions_chart(result), height=340)
 
     source = "sample rows, until you upload your own"
     if upload is not None:

@@ -45,7 +45,7 @@ def _matrix(data: Dataset) -> None:
     fitted = compute(_choose(data).fit, data)
     weights = compute(inside.read_weights, fitted)
     rows = max(len(layer.b) for layer in weights.layers)
-    show(figures.matrix_chart(weights), height=None if rows > 3 else 200 + 70 * rows)
+    show(figures.matrix_chart(weights), height=None if rows > 2 else 200 + 70 * rows)
 
     (k, d), size = weights.layers[0].W.shape, fitted.model.risk_.size
     facts(rows=k, columns=d, size=size, examples=len(data.y))
@@ -103,7 +103,7 @@ def _odds(data: Dataset) -> None:
         rows = choices.choose_two_classes(data)
         l2 = controls.ladder("L2 penalty", "l2", choices.PENALTIES, 0.0)
     odds = compute(odds_ratios, data, rows, l2)
-    height = min(170 + 40 * len(rows.columns), 450)
+    height = 170 + 40 * len(rows.columns) if len(rows.columns) <= 6 else None
     show(figures.odds_chart(odds, rows.classes[1]), height=height)
 
     j = 1 + int(np.abs(odds.theta * odds.steps)[1:].argmax())
@@ -161,11 +161,18 @@ def _mistakes(data: Dataset) -> None:
     mistakes = compute(inside.worst_mistakes, compute(split.fit, recipe), split)
     show(figures.mistakes_chart(mistakes))
     facts(error=mistakes.error)
-    which = "wrong answers that give the true class least" if mistakes.error else "least sure ones"
+    which = (
+        "mistakes where the true class had least chance"
+        if mistakes.error
+        else "answers it was least sure of"
+    )
     say(
         f"The model gets **{mistakes.error:.1%}** of {len(mistakes.rows.y):,} held-out rows wrong. "
-        f"These are the {which}. Would you have done better?"
+        f"These are the {which}."
     )
+    if not data.image_shape:
+        worst = mistakes.rows.frame.iloc[mistakes.worst]
+        details("These rows in the file").dataframe(worst.set_axis(mistakes.numbers()["row"]))
 
 
 def _network(data: Dataset) -> None:
