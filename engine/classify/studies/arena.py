@@ -146,7 +146,9 @@ class Arena:
     def with_rows(self, train: Dataset, test: pd.DataFrame, **changes: Any) -> "Arena":
         """The same arena with edited rows."""
         held = replace(self.test, frame=test, roles=train.roles, trained_on=train)
-        return replace(self, train=train, test=train if self.test is self.train else held, **changes)
+        return replace(
+            self, train=train, test=train if self.test is self.train else held, **changes
+        )
 
 
 def fit_logistic(rivals: Rivals, train: Dataset) -> Fitted:

@@ -8,7 +8,13 @@ import pandas as pd
 from engine.arrays import Floats, Ints
 from engine.classify.studies.arena import Arena, Fitted, Rivals, fit_logistic
 from engine.classify.studies.individuals import with_features
-from engine.classify.studies.side_by_side import Side, side, table_of
+from engine.classify.studies.side_by_side import (
+    Side,
+    commonest_states,
+    count_states,
+    side,
+    table_of,
+)
 from engine.errors import LabError
 
 SAMPLES, PICTURES = 500, 6
@@ -21,6 +27,18 @@ class Samples:
     frame: pd.DataFrame  # in the data's own units
     y: Ints
 
+    @property
+    def states(self) -> pd.Index:
+        """The commonest values of the most telling feature."""
+        return commonest_states(self.arena.train.frame[self.arena.ranked[0]])
+
+    def shares(self) -> list[Floats]:
+        """Of each of `states` (a row) with each class: in the real rows, and in the sampled."""
+        train, name = self.arena.train, self.arena.ranked[0]
+        sets = (train.frame[name], train.y, train.weights), (self.frame[name], self.y, None)
+        tables = [count_states(self.states, len(train.classes), *rows) for rows in sets]
+        return [table / table.sum() for table in tables]
+
     def numbers(self) -> pd.DataFrame:
         train = self.arena.train
         return self.frame.assign(**{train.label: np.array(train.classes)[self.y]})
@@ -30,6 +48,8 @@ def draw_samples(arena: Arena, rivals: Rivals, seed: int = 0) -> Samples:
     """New rows from the fitted model: a class from the prior, then features from its density."""
     if arena.is_text:
         raise LabError("To generate messages, open the Text view.")
+    if rivals.covariance != "diagonal":
+        arena.require_plane()
     fitted, train = arena.fit_generative(rivals, arena.train), arena.train
     X, y = fitted.model.sample(SAMPLES if train.image_shape else min(len(train.y), SAMPLES), seed)
     if not isinstance(X, pd.DataFrame):
@@ -45,7 +65,10 @@ class Hiding:
     hidden: list[Side]  # the generative model, logistic regression, and that refitted without it
 
     def numbers(self) -> pd.DataFrame:
-        tables = table_of(self.known).assign(hidden=False), table_of(self.hidden).assign(hidden=True)
+        tables = (
+            table_of(self.known).assign(hidden=False),
+            table_of(self.hidden).assign(hidden=True),
+        )
         return pd.concat(tables, ignore_index=True)
 
 
@@ -112,7 +135,9 @@ def shift_prior(arena: Arena, rivals: Rivals, share: float, target: int = -1) ->
         for p in shares
     ]
     shifted = replace(arena, test=replace(test, weights=reweighted(share)))
-    flat, line = (arena.flattened(f, rivals) if arena.axes else None for f in (generative, logistic))
+    flat, line = (
+        arena.flattened(f, rivals) if arena.axes else None for f in (generative, logistic)
+    )
     told = side(shifted, retold(generative, share), retold(flat, share) if flat else None)
     return Shift(
         arena, target, float(learnt[target]), share, side(shifted, generative, flat),

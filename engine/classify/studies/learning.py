@@ -133,7 +133,9 @@ def _logistic(l2: float | None, is_text: bool) -> Any:
     """Gaps are filled and columns scaled within each split, from its training rows alone."""
     model = RandomSeparator() if l2 is None else LogisticRegression(l2)
     scaler = MinMaxScaler() if l2 is None else StandardScaler()
-    return model if is_text else make_pipeline(SimpleImputer(keep_empty_features=True), scaler, model)
+    return (
+        model if is_text else make_pipeline(SimpleImputer(keep_empty_features=True), scaler, model)
+    )
 
 
 def _sizes(n: int, largest: int) -> list[int]:
@@ -166,7 +168,9 @@ class Rivalry:
     def leaders(self) -> list[str | None]:
         """Which model is clearly ahead at each size, if either."""
         pairs = zip(self.gaps.mean(axis=1), self.noise, strict=True)
-        return [BAYES if gap > noise else LOGISTIC if gap < -noise else None for gap, noise in pairs]
+        return [
+            BAYES if gap > noise else LOGISTIC if gap < -noise else None for gap, noise in pairs
+        ]
 
     @property
     def crossover(self) -> float | None:

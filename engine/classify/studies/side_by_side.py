@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.classify.generative import COVARIANCES
 from engine.classify.studies.arena import Arena, Fitted, Rivals, fit_logistic, separation
 from engine.data import Dataset
@@ -95,7 +95,7 @@ class Comparison:
 
 def compare(arena: Arena, rivals: Rivals) -> Comparison:
     generative, logistic = arena.fit(rivals)
-    notes = [*arena.notes, *generative.model.notes(generative.read(arena.test.frame.iloc[:2000]))]
+    notes = generative.model.notes(generative.read(arena.test.frame.iloc[:2000]))
     if logistic.model.trajectory_.status == "no-minimum":
         notes.append(
             "A plane separates some of the training rows, so logistic regression has no best "
@@ -128,23 +128,33 @@ def _tally(arena: Arena, rivals: Rivals) -> Tally:
     train = arena.train
     if arena.is_text:
         j = int(separation(train).argmax())
-        name, column = f"the word “{train.columns[j]}”", np.where(train.X[:, j], "present", "absent")
+        name, column = (
+            f"the word “{train.columns[j]}”",
+            np.where(train.X[:, j], "present", "absent"),
+        )
     else:
         name, column = arena.ranked[0], train.frame[arena.ranked[0]].array
     one = replace(train, frame=pd.DataFrame({name: column}), roles={name: "category"})
     models = replace(arena, train=one, discrete=[name]).fit(replace(rivals, covariance="diagonal"))
-    states = one.frame[name].value_counts().index[:MOST_STATES].sort_values()
-    rows, k = pd.DataFrame({name: states}), len(train.classes)
-    counts = np.zeros((len(states) + 1, k))
-    weights = 1.0 if train.weights is None else train.weights
-    np.add.at(counts, (states.get_indexer(one.frame[name]), train.y), weights)
+    states = commonest_states(one.frame[name])
+    rows = pd.DataFrame({name: states})
     return Tally(
         name,
         [spell(state) for state in states],
         np.exp(models[0].model.class_log_likelihoods(rows)),
         [np.exp(fitted.log_posterior(rows)) for fitted in models],
-        shares(counts[:-1]),
+        shares(count_states(states, len(train.classes), one.frame[name], train.y, train.weights)),
     )
+
+
+def commonest_states(column: pd.Series) -> pd.Index:
+    return column.value_counts().index[:MOST_STATES].sort_values()
+
+
+def count_states(states: pd.Index, k: int, x: pd.Series, y: Ints, weights: Floats | None) -> Floats:
+    """How many rows have each state (a row of the table) and each of k classes (a column)."""
+    cells = (states.get_indexer(x) + 1) * k + y
+    return np.bincount(cells, weights, (len(states) + 1) * k)[k:].reshape(-1, k).astype(float)
 
 
 @dataclass(frozen=True, eq=False)

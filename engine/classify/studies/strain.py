@@ -53,7 +53,9 @@ def skewed(arena: Arena, skew: float) -> Arena:
         bent = np.expm1(skew * near) / skew + (z - near) * np.exp(skew * near) if skew else z
         return frame.assign(**dict((mean + deviation * bent).items()))
 
-    return arena.with_rows(replace(arena.train, frame=edit(arena.train.frame)), edit(arena.test.frame))
+    return arena.with_rows(
+        replace(arena.train, frame=edit(arena.train.frame)), edit(arena.test.frame)
+    )
 
 
 def _measured(arena: Arena) -> list[str]:
