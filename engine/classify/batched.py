@@ -167,7 +167,7 @@ def _members(labels: Ints, k: int) -> Floats:
 
 def _totals(F: Floats, y: Ints, rows: Ints) -> Floats:
     """The sum of each class's rows of F, in each training set."""
-    return _members(y[rows], int(y.max()) + 1) @ F.take(rows, axis=0)
+    return np.asarray(_members(y[rows], int(y.max()) + 1) @ F.take(rows, axis=0))
 
 
 def _gaussians(X: Floats, y: Ints, covariance: str, floor: float) -> Terms:
@@ -209,7 +209,7 @@ def _categoricals(codes: list[Ints], y: Ints, alpha: float) -> Terms:
         counts = _totals(F, y, rows)
         met = counts.any(axis=1, keepdims=True)
         p = [shares(part) for part in np.split(counts + alpha * met, ends[:-1], axis=2)]
-        return np.asarray(np.log(np.where(met, np.concatenate(p, axis=2), 1)))
+        return np.asarray(log(np.where(met, np.concatenate(p, axis=2), 1)))
 
     return F, weigh
 
@@ -220,7 +220,7 @@ def _bernoullis(X: Floats, y: Ints, alpha: float) -> Terms:
     def weigh(rows: Ints) -> Floats:
         ones, zeros = np.split(_totals(F, y, rows), 2, axis=2)
         p = Bernoulli.from_counts(ones, zeros, alpha).p
-        return log(np.concatenate([p, 1 - p], axis=2))
+        return np.asarray(log(np.concatenate([p, 1 - p], axis=2)))
 
     return F, weigh
 

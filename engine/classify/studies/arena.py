@@ -103,7 +103,7 @@ class Arena:
 
     def place(self, frame: pd.DataFrame) -> Floats:
         """Each row's place on the axes, in the data's own units."""
-        return np.column_stack([pd.to_numeric(frame[c], errors="coerce") for c in self.axes]) * 1.0
+        return np.array([pd.to_numeric(frame[c], errors="coerce") for c in self.axes], float).T
 
     def require_plane(self) -> None:
         if not self.axes:

@@ -53,7 +53,8 @@ def discrete_features(data: Dataset) -> list[str]:
 
     def two_valued(name: str) -> bool:
         column = data.frame[name]
-        return len(set(column.to_numpy()[:20])) <= 2 + column.hasnans * 20 and column.nunique() <= 2
+        head = column.to_numpy(float, na_value=np.nan)[:20] if column.dtype.kind in "fiu" else []
+        return len({x for x in head if x == x}) <= 2 and int(column.nunique()) <= 2
 
     return [
         name

@@ -17,7 +17,7 @@ from engine.classify.studies.side_by_side import (
 )
 from engine.errors import LabError
 
-SAMPLES, PICTURES = 500, 6
+SAMPLES, PICTURES = 500, 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class Hiding:
 
 
 def hide_feature(arena: Arena, rivals: Rivals, feature: str) -> Hiding:
-    """Test without one feature. It is summed out of a joint model, but must be guessed otherwise."""
+    """Test without one feature. A joint model sums it out, and any other must guess it."""
     others = [name for name in arena.train.features if name != feature]
     if arena.is_text or not 0 < len(others) < len(arena.train.features):
         raise LabError("Hiding a feature needs a table with at least two. Choose other data.")

@@ -1,7 +1,7 @@
 """Putting fitted word models to use: weigh a message, invent one, or attribute unknown rows."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -74,7 +74,7 @@ def compare_smoothing(plain: WordModels, smoothed: WordModels, message: str) -> 
     start, w = plain.weights(evidence.leader, evidence.rival)[BAYES]
     added = [count * w[plain.words.index(word)] for word, count in evidence.counts.items()]
     terms = {"No smoothing": np.array([start, *added]), "Smoothed": evidence.terms[BAYES]}
-    return Evidence(**vars(evidence) | {"terms": terms})
+    return replace(evidence, terms=terms)
 
 
 @dataclass(frozen=True, eq=False)

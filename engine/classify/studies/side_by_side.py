@@ -28,6 +28,15 @@ class Side:
     parameters: int
     scores: Floats | None  # log P(class | x) on the arena's plane, if there is one
 
+    @property
+    def called(self) -> str:
+        """Its name, in the middle of a sentence."""
+        return in_sentence(self.name)
+
+
+def in_sentence(name: str) -> str:
+    return name if name.isupper() else name[0].lower() + name[1:].replace(",", " with")
+
 
 def side(arena: Arena, fitted: Fitted, flat: Fitted | None) -> Side:
     scores = flat.log_posterior(arena.grid) if flat else None

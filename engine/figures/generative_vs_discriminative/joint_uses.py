@@ -64,13 +64,14 @@ def _gallery(title: str, X: Floats, y: Ints, shape: tuple[int, int], classes: li
 
 
 def _shares_chart(result: Samples, titles: tuple[str, str]) -> Chart:
-    name, panels = result.arena.ranked[0], []
+    name, classes = result.arena.ranked[0], result.arena.train.classes
+    panels: list[Panel] = []
     states = [str(state) for state in result.states]
     for title, table in zip(titles, result.shares(), strict=True):
         bars: list[Spec] = [
             {"type": "bar", "y": column, "name": short(label), "showlegend": not panels,
              "marker": {"color": color(c)}}
-            for c, (label, column) in enumerate(zip(result.arena.train.classes, table.T, strict=True))
+            for c, (label, column) in enumerate(zip(classes, table.T, strict=True))
         ]  # fmt: skip
         x = axis(short(name), **ticks(states, 12))
         panels.append(Panel(title, x, error_axis("share of rows", *result.shares()), bars))
@@ -80,13 +81,14 @@ def _shares_chart(result: Samples, titles: tuple[str, str]) -> Chart:
 def hiding_chart(result: Hiding) -> Chart:
     arena, name = result.arena, short(result.feature, 14)
     titles = f"Generative: {name} summed out", f"Logistic: {name} filled in"
+    pairs = zip(titles, result.known, result.hidden, strict=False)
     panels = [
         posterior_panel(
             title, arena, hidden.scores,
             boundary(arena.plane, known.scores, "with every feature" * (not i), INK, "dot"),
             rows=rows_on(arena, legend=not i),
         )
-        for i, (title, known, hidden) in enumerate(zip(titles, result.known, result.hidden, strict=False))
+        for i, (title, known, hidden) in enumerate(pairs)
         if known.scores is not None
     ]  # fmt: skip
     errors = [
@@ -141,6 +143,6 @@ def strain_chart(result: Strained) -> Chart:
     marks = [model_line(amounts, errors[:, i], i, side.name) for i, side in enumerate(now)]
     marks += [dots([result.amount], [s.error], "", COLORS[i], size=11) for i, s in enumerate(now)]
     expected = [both[0].expected_error for both in result.stages.values()]
-    marks.append(guide(amounts, expected, f"the error that {now[0].name} expects"))
+    marks.append(guide(amounts, expected, f"the error that {now[0].called} expects"))
     x, y = axis(result.measure, span(amounts)), error_axis(arena.error_name, errors, expected)
     return Chart(*panels, Panel("Error", x, y, marks))

@@ -43,7 +43,8 @@ def _band(x: list[int], low: Floats, high: Floats, color: str, name: str = "") -
 
 
 def _errors(title: str, curves: Curves, rivalry: Rivalry, spread: bool, legend: bool) -> Panel:
-    sizes, marks = rivalry.sizes, []
+    sizes = rivalry.sizes
+    marks: list[Spec] = []
     for i, (name, E) in enumerate(rivalry.errors.items()):
         mean, reach = E.mean(axis=1), 2 * standard_error(E)
         low, high = np.quantile(E, [0.1, 0.9], axis=1) if spread else (mean - reach, mean + reach)
@@ -81,11 +82,13 @@ def _lead(rivalry: Rivalry) -> Panel:
         line(sizes, gap, "", GREY),
         verdicts,
     ]
-    reach = next(r for r in (10, 30, 100) if 1.1 * np.abs(gap).max() <= r or r == 100)
+    rungs = np.array([4, 10, 25, 50, 120])  # coarse, as for the errors
+    up, down = rungs[np.searchsorted(rungs, [1.15 * gap.max(), -1.15 * gap.min()])].tolist()
+    up, down = max(up, down / 4), max(down, up / 4)
     notes: list[Spec] = [
-        {"text": f"{name} is ahead", "x": np.log10(sizes[-1]), "y": side * 0.92 * reach,
+        {"text": f"{name} is ahead", "x": np.log10(sizes[-1]), "y": end, "yanchor": anchor,
          "xanchor": "right", "showarrow": False, "font": {"color": colors[name]}}
-        for name, side in zip(colors, (1, -1), strict=True)
+        for name, end, anchor in zip(colors, (up, -down), ("top", "bottom"), strict=True)
     ]  # fmt: skip
-    y = axis("percentage points", (-reach, reach))
+    y = axis("percentage points", (-down, up))
     return Panel("The gap, on the same splits", size_axis(sizes), y, marks, notes=notes)

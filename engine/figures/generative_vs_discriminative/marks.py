@@ -41,10 +41,10 @@ def rows_on(arena: Arena, rows: Dataset | None = None, legend: bool = False) -> 
     return smaller(points(arena.plane, U[whole], rows.y[whole], rows.classes, legend))
 
 
-def smaller(traces: list[Spec], size: float = 6) -> list[Spec]:
+def smaller(traces: list[Spec], size: float = 6.5) -> list[Spec]:
     for trace in traces:
         if trace["marker"]["size"] == 8:
-            trace["marker"] |= {"size": size, "line": {"color": PAPER, "width": 0.4}}
+            trace["marker"] |= {"size": size, "line": {"color": PAPER, "width": 0.3}}
     return traces
 
 

@@ -37,7 +37,7 @@ def comparison_chart(result: Comparison) -> Chart:
 
 
 def _with_prior(result: Comparison, c: int) -> str:
-    return f"{short(result.arena.train.classes[c])} (prior {result.priors[c]:.2f})"
+    return f"class {short(result.arena.train.classes[c])}: prior {result.priors[c]:.2f}"
 
 
 def _densities(result: Comparison) -> Panel:
@@ -100,7 +100,7 @@ def ladder_chart(result: Ladder) -> Chart:
     for i, side in enumerate(result.sides):
         rows = smaller(rows_on(arena, legend=not i))
         for trace in rows:
-            trace["marker"]["size"] *= 0.7
+            trace["marker"]["size"] *= 0.75
         best = best_boundary(arena, result.best, not i)
         panel = posterior_panel(headline(side), arena, side.scores, *best, rows=rows)
         count = {"text": f"{side.parameters:,} parameters", "bgcolor": PAPER, "showarrow": False}
@@ -121,7 +121,8 @@ def arrivals_chart(result: Arrivals) -> Chart:
     def arriving(legend: bool) -> list[Spec]:
         return [
             dots(
-                *uv[y == c].T.tolist(), literal(name), color(c), symbol(c), 7, showlegend=legend,
+                uv[y == c, 0].tolist(), uv[y == c, 1].tolist(), literal(name), color(c), symbol(c),
+                7, showlegend=legend,
                 frames=[{"upto": int((y[:m] == c).sum())} for m in sizes],
             )
             for c, name in enumerate(rows.classes)

@@ -80,7 +80,7 @@ def evidence_chart(evidence: Evidence) -> Chart:
         totals = {name: np.cumsum(step) for name, step in steps.items()}
     ends = {name: _capped(total, *totals.values()) for name, total in totals.items()}
     x = axis(f"log-odds of {leader} against {rival}", span(0, *ends.values(), pad=0.22))
-    panels = []
+    panels: list[Panel] = []
     for name, step in steps.items():
         end, text = ends[name], _signed(step)
         start = np.append(0, end[:-1])
@@ -93,13 +93,13 @@ def evidence_chart(evidence: Evidence) -> Chart:
         ]
         total = _bars(end[-1:], GREY, y=[len(labels)], frames=sums, **style)
         marks = [guide([0, 0], [-1, len(labels) + 1]), bars, total]
-        panels.append(Panel(name, x, _rows([*labels, "total"]), marks))
+        panels.append(Panel(name, x, _rows([*labels, "total"], not panels), marks))
     return Chart(*panels, captions=labels, barmode="overlay")
 
 
 def invented_chart(result: Invented) -> Chart:
     models, p = result.models, result.models.probabilities[result.label]
-    shown = np.argsort(-p, kind="stable")[:20]
+    shown = np.argsort(-p, kind="stable")[:MOST_WORDS]
     bars = {"type": "bar", "y": p[shown], "marker": {"color": color(result.label)},
             "name": "the model's probability"}  # fmt: skip
     name = f"share of the {result.drawn:,} words drawn"
@@ -114,8 +114,8 @@ def attribution_chart(result: Attribution) -> Chart:
     labels = [*models.trained[: MOST_LABELS - 4], *result.others][:MOST_LABELS]
     groups = [np.flatnonzero(y == label)[:MOST_PER_LABEL] for label in labels]
     rows = np.concatenate(groups)
-    heights = np.repeat(np.arange(len(labels)), list(map(len, groups)))
-    heights = heights + 0.6 * (np.arange(len(rows)) * 0.618 % 1 - 0.5)
+    places = np.repeat(np.arange(len(labels)), list(map(len, groups)))
+    heights = places + 0.6 * (np.arange(len(rows)) * 0.618 % 1 - 0.5)
     numbers = np.asarray(models.corpus.texts.index)[rows] + 1
     names = [
         short(models.corpus.labels[label], 12) + "<br>(trained on)" * (label in models.trained)

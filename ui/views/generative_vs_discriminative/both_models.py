@@ -16,7 +16,7 @@ from engine.figures.generative_vs_discriminative.side_by_side import (
     ladder_chart,
 )
 from ui.cache import compute
-from ui.layout import facts, maths, say, show
+from ui.layout import facts, maths, presenting, say, show
 
 LADDER = r"""
 Each class is a Gaussian, $p(x \mid y = c) = \mathcal N(x;\ \mu_c, \Sigma_c)$. With $D$ features and
@@ -48,7 +48,7 @@ def _floor(best: Best | None) -> str:
 
 def models(arena: Arena, rivals: Rivals, _seed: int) -> list[str]:
     result = compute(compare, arena, rivals)
-    show(comparison_chart(result))
+    show(comparison_chart(result), height=None if presenting() else 330)
     ours, theirs = result.sides
     facts(generative_error=ours.error, logistic_error=theirs.error)
     facts(generative_parameters=ours.parameters, logistic_parameters=theirs.parameters)
@@ -71,7 +71,7 @@ def _three_questions(result: Comparison) -> None:
     squash = r"\sigma(w^\top x + b)" if len(result.priors) == 2 else r"\mathrm{softmax}(Wx + b)"
     st.markdown(
         rf"""
-| | Generative: {ours.name} | Discriminative: logistic regression |
+| | Generative: {ours.called} | Discriminative: logistic regression |
 |---|---|---|
 | **Modelling** | The joint, $P(y)\,p(x \mid y)$: **{ours.parameters:,}** parameters \
 | Only $P(y \mid x)$: **{theirs.parameters:,}** parameters |
@@ -90,7 +90,7 @@ def ladder(arena: Arena, rivals: Rivals, _seed: int) -> list[str]:
     facts(nearest_error=first.error, naive_error=rungs[2].error, lda_error=rungs[3].error)
     facts(qda_error=last.error, qda_parameters=last.parameters, logistic_error=logistic.error)
     say(
-        f"Of the five covariances, **{top.name}** has the lowest {arena.error_name} here, "
+        f"Of the five covariances, **{top.called}** has the lowest {arena.error_name} here, "
         f"**{top.error:.1%}**.{_floor(result.best)}"
     )
     maths(LADDER)
@@ -102,7 +102,7 @@ def arrivals(arena: Arena, rivals: Rivals, seed: int) -> list[str]:
     show(arrivals_chart(result), seconds=7)
     (ours, theirs), (ours_last, theirs_last) = result.stages[0], result.stages[-1]
     say(
-        f"From {result.sizes[0]} rows to {result.sizes[-1]:,}, {ours.name} goes from "
+        f"From {result.sizes[0]} rows to {result.sizes[-1]:,}, {ours.called} goes from "
         f"{ours.error:.1%} wrong to **{ours_last.error:.1%}**, and logistic regression from "
         f"{theirs.error:.1%} to **{theirs_last.error:.1%}**. This is one order of arrival: "
         "Learning curves averages many."

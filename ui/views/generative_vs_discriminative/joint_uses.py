@@ -2,6 +2,7 @@
 
 from engine.classify.studies.arena import Arena, Rivals
 from engine.classify.studies.joint_uses import draw_samples, hide_feature, shift_prior
+from engine.classify.studies.side_by_side import in_sentence
 from engine.classify.studies.strain import strain
 from engine.figures.generative_vs_discriminative.joint_uses import (
     hiding_chart,
@@ -40,7 +41,7 @@ def sample(arena: Arena, rivals: Rivals, seed: int) -> list[str]:
     result = compute(draw_samples, arena, rivals, seed)
     show(samples_chart(result))
     say(
-        f"Nothing on the right is in the data: {result.name} drew a class from its prior, then a "
+        f"Nothing on the right is in the data: {in_sentence(result.name)} drew a class from its prior, then a "
         "row from that class's density. Logistic regression has no model of x to draw from."
     )
     maths(
@@ -58,7 +59,7 @@ def hide(arena: Arena, rivals: Rivals, feature: str) -> list[str]:
     summed, filled, refitted = result.hidden
     facts(summed_error=summed.error, filled_error=filled.error, refitted_error=refitted.error)
     say(
-        f"Without {escape.markdown(feature)}, {summed.name} sums it out and gets "
+        f"Without {escape.markdown(feature)}, {summed.called} sums it out and gets "
         f"**{summed.error:.1%}** wrong. Logistic regression needs a value: given the usual one it "
         f"gets **{filled.error:.1%}** wrong, and trained again without it {refitted.error:.1%}."
     )
@@ -80,7 +81,7 @@ def prior(arena: Arena, rivals: Rivals, share: float, target: int) -> list[str]:
     say(
         f"Class {escape.markdown(arena.train.classes[target])} was {result.learnt:.0%} of the "
         f"training rows and is now {share:.0%} of the cases. Given the new prior, and not "
-        f"refitted, {told.name} goes from {result.before.error:.1%} wrong to **{told.error:.1%}**. "
+        f"refitted, {told.called} goes from {result.before.error:.1%} wrong to **{told.error:.1%}**. "
         f"Logistic regression, left as it was, gets **{fixed.error:.1%}** wrong."
     )
     maths(
@@ -100,7 +101,7 @@ def cost(arena: Arena, rivals: Rivals, kind: str, amount: float) -> list[str]:
     facts(logistic_before=line_was.error, logistic_after=line_now.error)
     opening, explanation = COSTS[kind]
     say(
-        f"{opening.format(amount=amount)}, {now.name} goes from {was.error:.1%} wrong to "
+        f"{opening.format(amount=amount)}, {now.called} goes from {was.error:.1%} wrong to "
         f"**{now.error:.1%}**, while its own probabilities promise {now.expected_error:.1%}. "
         f"Logistic regression goes from {line_was.error:.1%} to **{line_now.error:.1%}**."
     )

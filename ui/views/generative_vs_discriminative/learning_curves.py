@@ -10,6 +10,7 @@ from engine.classify.studies.learning import (
     measure_curves,
     plan_curves,
 )
+from engine.classify.studies.side_by_side import in_sentence
 from engine.figures.generative_vs_discriminative.learning_curves import (
     curves_chart,
     dimension_chart,
@@ -35,8 +36,8 @@ takes the one penalised optimum. Naive Bayes adds one to every count, the prior'
 one variance per feature, shared by the classes, unless the table has categories.
 
 With $D$ features, their bounds put naive Bayes near its own best after about $\log D$ rows, and
-logistic regression after about $D$. In the limit no straight boundary fits the labels better than
-logistic regression's. But where the naive assumption is true, there is nothing to overtake.
+logistic regression after about $D$. In the limit no model with linear log-odds has a lower log loss
+than logistic regression. But where the naive assumption is true, there is nothing to overtake.
 
 A lead counts only if the mean gap passes a paired $t$-test at 0.1% and exceeds a quarter of a
 percentage point. A crossover needs such a lead for each model in turn. That allows for the luck
@@ -51,9 +52,7 @@ def draw() -> None:
     data = choose_data("gaussians", n=2000) if by_dimension else choose_data("breast-cancer")
     with panel():
         if not by_dimension:
-            with st.container(horizontal=True, gap="small"):
-                for name in PRESETS:
-                    st.button(name, on_click=_use_preset, args=[name])
+            st.pills("Examples", list(PRESETS), key="preset", on_change=_use_preset)
         methods = {"paper": "Paper's method", "l2": "L2"}
         l2 = None
         if controls.buttons("Logistic regression", "method", methods) == "l2":
@@ -93,9 +92,13 @@ def draw() -> None:
         st.rerun()
 
 
-def _use_preset(name: str) -> None:
+def _use_preset() -> None:
+    """An example only sets other controls, so it does not stay selected."""
+    name, st.session_state["preset"] = st.session_state["preset"], None
     link.forget("data.")
-    for key, value in PRESETS[name].items():
+    for key in ("method", "largest", "inputs", "shared"):
+        link.put(key, None)
+    for key, value in PRESETS.get(name, {}).items():
         link.put(key, value)
 
 
@@ -122,7 +125,7 @@ def _verdict(curves: Curves) -> str:
     elif rivalry.crossover:
         early, late = (BAYES, LOGISTIC) if ahead[-1][1] == LOGISTIC else (LOGISTIC, BAYES)
         story = (
-            f"{early} leads, until {late[0].lower() + late[1:]} overtakes it at "
+            f"{early} leads, until {in_sentence(late)} overtakes it at "
             f"**about {rivalry.crossover:.0f} rows**."
         )
     else:

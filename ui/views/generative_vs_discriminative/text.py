@@ -138,7 +138,7 @@ def _belief(evidence: Evidence, model: str) -> str:
 
 def _weighed(evidence: Evidence) -> str:
     """Draw the evidence, and name the probability that it is about."""
-    show(figures.evidence_chart(evidence), height=370, seconds=0.35 * (len(evidence.counts) + 1))
+    show(figures.evidence_chart(evidence), height=400, seconds=0.35 * (len(evidence.counts) + 1))
     leader, rival = (
         escape.markdown(evidence.classes[c]) for c in (evidence.leader, evidence.rival)
     )
@@ -167,8 +167,8 @@ def _unseen(plain: WordModels, smoothed: WordModels) -> None:
     fatal = [quoted(w) for w, term in zip(evidence.counts, terms[1:], strict=True) if isinf(term)]
     facts(fatal=listed(fatal), rows=len(plain.rows), smoothed=expit(evidence.total(smooth)))
     cause = (
-        f"In {len(plain.rows):,} training rows, one class never used {escape.markdown(listed(fatal))}, "
-        "and one factor of 0 outweighs every other word."
+        f"In {len(plain.rows):,} training rows, one class never used "
+        f"{escape.markdown(listed(fatal))}, and one factor of 0 outweighs every other word."
         if fatal
         else "Both classes used all these words in training: try fewer rows, or other words."
     )
@@ -181,7 +181,7 @@ def _unseen(plain: WordModels, smoothed: WordModels) -> None:
 def _generate(models: WordModels, label: str, seed: int) -> None:
     result = compute(messages.invent_messages, models, label, seed)
     st.code("\n".join(result.messages[:4]), language=None)
-    show(figures.invented_chart(result), height=300)
+    show(figures.invented_chart(result), height=330)
     say(
         f"Naive Bayes wrote these as {escape.markdown(label)}, drawing each word on its own. The "
         "words are right and the order is nonsense: that is its assumption. Logistic regression "
@@ -197,9 +197,9 @@ def _attribute(models: WordModels) -> None:
         bayes, logistic = result.tally(BAYES, label), result.tally(LOGISTIC, label)
         top = int(bayes.argmax())
         stories.append(
-            f"{escape.markdown(models.corpus.labels[label])}: naive Bayes gives **{bayes[top]:,} of "
-            f"{bayes.sum():,}** to {escape.markdown(models.classes[top])}, and logistic regression "
-            f"{logistic[top]:,}."
+            f"{escape.markdown(models.corpus.labels[label])}: naive Bayes gives "
+            f"**{bayes[top]:,} of {bayes.sum():,}** to {escape.markdown(models.classes[top])}, "
+            f"and logistic regression {logistic[top]:,}."
         )
     none = "Every row was trained on. Rows with another label, or none, would be attributed here."
     say(" ".join(stories or [none]) + _errors(models))
