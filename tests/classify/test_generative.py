@@ -102,6 +102,26 @@ def test_naive_bayes_matches_scikit_learn(family, peer, forms):
         assert_allclose(model.predict_joint_log_proba(form(COUNTS)), expected)
 
 
+@pytest.mark.parametrize("family", ["categorical", "bernoulli", "multinomial"])
+@pytest.mark.parametrize("k", [2, 5, 9])
+@pytest.mark.parametrize("odd", [2, 9, -1, np.nan])
+def test_fast_forms_of_input_agree_with_a_frame(family, k, odd):
+    y, seen, new = np.arange(300) % k, COUNTS * 3, COUNTS * 3
+    new[0, 0] = 0 if (family, odd) == ("multinomial", -1) else odd
+    expected = NaiveBayes(family, 0).fit(pd.DataFrame(seen), y).predict_proba(pd.DataFrame(new))
+    form = np.array if family == "categorical" else sparse.csr_array
+    kind = float if np.isnan(odd) else int
+    model = NaiveBayes(family, 0).fit(form(seen.astype(kind)), y)
+    assert_allclose(model.predict_proba(form(new.astype(kind))), expected)
+    assert (model.predict(form(new.astype(kind))) == expected.argmax(axis=1)).mean() > 0.97
+
+
+@every_covariance
+def test_infinity_is_refused_in_any_row(covariance):
+    with pytest.raises(LabError, match="infinity"):
+        GaussianClassifier(covariance).fit(COUNTS, LABELS).predict(COUNTS[:2] + column(0, np.inf))
+
+
 @every_model
 def test_the_classifier_is_its_prior_and_densities(model):
     rows = np.where(np.random.default_rng(1).random(COUNTS.shape) < 0.1, np.nan, COUNTS)

@@ -16,6 +16,7 @@ from engine.probability.distributions.base import log
 from engine.probability.distributions.discrete import shares
 
 MOST_SAMPLED_CELLS = 50_000_000
+BLOCK_CELLS = 32_768
 
 
 class ClassDensities(Protocol):
@@ -88,8 +89,10 @@ class GenerativeClassifier(Classifier, ABC):
         return np.asarray(odds.T)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        winners = (self._behind_best(X) == 0).argmax(axis=0)
-        return np.asarray(self.classes_[winners])
+        behind = self._behind_best(X) < 0
+        for c in range(1, len(behind)):  # count the classes before the first best: a fast argmax
+            behind[c] &= behind[c - 1]
+        return np.asarray(self.classes_.take(behind.sum(axis=0, dtype=np.uint32)))
 
     def sample(self, n: int, seed: int = 0, label: Any = None) -> tuple[Any, NDArray[Any]]:
         """New rows and their classes: draw a class (or take `label`), then from its density."""
@@ -124,12 +127,11 @@ class GenerativeClassifier(Classifier, ABC):
 
     def _scores(self, X: Any) -> Floats:
         """The class log-likelihoods, give or take a term that is the same for every class."""
-        return self.model_.log_likelihoods(X)
+        return self.class_log_likelihoods(X).T
 
     def _behind_best(self, X: Any) -> Floats:
         """How far each class's log joint is below the best: a row for each class."""
-        rows = self._new_rows(X)
-        scores, log_priors = self._scores(rows), log(self.priors_)[:, None]
+        scores, log_priors = self._scores(X), log(self.priors_)[:, None]
         scores += log_priors
         best = scores.max(axis=0)
         if not (possible := np.isfinite(best)).all():
@@ -146,6 +148,12 @@ class GenerativeClassifier(Classifier, ABC):
     def _names(self) -> Sequence[Any]:
         """The columns' names, or else their positions."""
         return getattr(self, "feature_names_in_", range(self.n_features_in_))
+
+
+def blocks(X: Any) -> list[slice]:
+    """The rows in runs that stay in the processor's cache while every class scores them."""
+    step = max(BLOCK_CELLS // X.shape[1], 256)
+    return [slice(start, start + step) for start in range(0, len(X), step)]
 
 
 def not_negative(name: str, value: float) -> float:

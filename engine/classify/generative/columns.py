@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints
-from engine.classify.generative.bayes import listing
+from engine.classify.generative.bayes import blocks, listing
 from engine.classify.generative.gaussian import Gaussians
 from engine.errors import LabError
 from engine.probability.distributions import Categorical, Family, Gaussian
@@ -56,6 +57,8 @@ class Columns:
         ]
 
     def log_likelihoods(self, X: Any) -> Floats:
+        if (total := self._looked_up(X)) is not None:
+            return total
         total, unseen = np.zeros((len(self.densities), len(X))), False
         for j, (states, logs) in self.tables.items():
             codes = states.get_indexer(column := _column(X, j))
@@ -65,6 +68,31 @@ class Columns:
             message = "A category unseen in training was left out. model.notes(X) says which."
             warnings.warn(message, stacklevel=1)
         return total + self.gaussians.log_likelihoods(self._numbers(X)) if self.numeric else total
+
+    @cached_property
+    def _by_value(self) -> Floats | None:
+        """log P(value | class) by class, column and value, if all values are small integers."""
+        if len(self.tables) < len(self.names):
+            return None
+        if any(s.dtype.kind != "i" or s[0] < 0 or s[-1] > 255 for s, _ in self.tables.values()):
+            return None
+        width = max(states[-1] for states, _ in self.tables.values()) + 1
+        table = np.full((len(self.densities), len(self.names), width), np.nan)
+        for j, (states, logs) in self.tables.items():
+            table[:, j, states] = logs[:, :-1]
+        return table
+
+    def _looked_up(self, X: Any) -> Floats | None:
+        """A shortcut for integer codes, all columns at once. None if a value is unseen."""
+        if type(X) is not np.ndarray or X.dtype != np.int64 or (table := self._by_value) is None:
+            return None
+        k, d, width = table.shape
+        total, starts, ones = np.empty((k, len(X))), width * np.arange(d), np.ones(d)
+        for rows in blocks(X):
+            if X[rows].view(np.uint64).max() >= width:  # as unsigned, a negative is huge too
+                return None
+            total[:, rows] = table.reshape(k, -1).take(X[rows] + starts, axis=1, mode="wrap") @ ones
+        return None if np.isnan(total[0]).any() else total
 
     def unseen(self, X: Any) -> list[str]:
         """A note for each column of X with a category that training never saw."""

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from engine.arrays import Floats, Ints
+from engine.classify.generative.products import cells_of, class_totals, times
 from engine.errors import LabError
 from engine.probability.distributions.base import log
 from engine.probability.distributions.discrete import Bernoulli, shares
@@ -16,18 +16,18 @@ class Multinomials:
     """log p(x | class) = Σ count(word) log P(word | class)."""
 
     def __init__(self, X: Any, y: Ints, weights: Floats | None, alpha: float) -> None:
-        counts = _class_totals(_counts(X), y, weights)
+        counts = class_totals(X, _counts(X), y, weights)
         p, lengths = shares(counts, alpha), counts.sum(axis=1) / np.bincount(y, weights)
         self.densities = [Multinomial(*pair) for pair in zip(p, lengths, strict=True)]
         self.n_parameters = p.size - len(p)
         self.logs, self.never = _logs_and_zeros(p)
-        self.notes = _unsmoothed(p)
+        self.rules_out, self.notes = bool(self.never.any()), _unsmoothed(p)
 
     def log_likelihoods(self, X: Any) -> Floats:
-        X = _counts(X)
-        result = _times(self.logs, X)
-        if self.never.any():
-            result[_times(self.never, X) > 0] = -np.inf
+        counts = _counts(X)
+        result = times(self.logs, X, counts)
+        if self.rules_out:
+            result[times(self.never, X, counts) > 0] = -np.inf
         return result
 
 
@@ -35,28 +35,29 @@ class Bernoullis:
     """log p(x | class) = Σ log p over the features present + Σ log(1 - p) over those absent."""
 
     def __init__(self, X: Any, y: Ints, weights: Floats | None, alpha: float) -> None:
-        ones, rows = _class_totals(_flags(X, _present), y, weights), np.bincount(y, weights)
-        zeros = rows[:, None] - ones
-        if _has_gaps(X):
-            zeros -= _class_totals(_flags(X, np.isnan), y, weights)
-        zeros[zeros < 1e-12 * rows[:, None]] = 0  # fractional weights leave rounding behind
+        ones, rows = class_totals(X, cells_of(X) > 0, y, weights), np.bincount(y, weights)[:, None]
+        zeros = rows - ones
+        if (hidden := _gaps(X)) is not None:
+            zeros -= class_totals(X, hidden, y, weights)
+        zeros[zeros < 1e-12 * rows] = 0  # fractional weights leave rounding behind
         p = Bernoulli.from_counts(ones, zeros, alpha).p
         self.densities = [BinaryVector(row) for row in p]
         self.n_parameters = p.size
         (self.on, self.never), (self.off, self.always) = _logs_and_zeros(p), _logs_and_zeros(1 - p)
+        self.rules_out = bool(self.never.any() or self.always.any())
         self.notes = _unsmoothed(np.minimum(p, 1 - p))
 
     def log_likelihoods(self, X: Any) -> Floats:
-        present, hidden = _flags(X, _present), _flags(X, np.isnan) if _has_gaps(X) else None
+        present, hidden = cells_of(X) > 0, _gaps(X)
 
         def total(on: Floats, off: Floats) -> Floats:
             """Start with every feature absent and correct that, so that sparse rows stay sparse."""
-            result = _times(on - off, present)
+            result = times(on - off, X, present)
             result += off.sum(axis=1, keepdims=True)
-            return result if hidden is None else result - _times(off, hidden)
+            return result if hidden is None else result - times(off, X, hidden)
 
         result = total(self.on, self.off)
-        if self.never.any() or self.always.any():
+        if self.rules_out:
             result[total(self.never, self.always) > 0] = -np.inf
         return result
 
@@ -73,43 +74,17 @@ def _unsmoothed(p: Floats) -> list[str]:
     return []
 
 
-def _cells(X: Any) -> Floats:
-    return np.asarray(X.data if sparse.issparse(X) else X).ravel("K")
-
-
-def _has_gaps(X: Any) -> bool:
-    return bool(np.isnan(_cells(X) @ _cells(X)))
-
-
-def _present(values: Floats) -> Any:
-    return values > 0
-
-
-def _flags(X: Any, test: Any) -> Any:
-    """1 in each cell that passes the test."""
-    if sparse.issparse(X):
-        return sparse.csr_array((test(X.data).astype(float), X.indices, X.indptr), shape=X.shape)
-    return test(X).astype(float)
+def _gaps(X: Any) -> Any:
+    """Which cells are NaN, or None if there are none."""
+    cells = cells_of(X)
+    return np.isnan(cells) if cells.dtype.kind == "f" and np.isnan(cells.min(initial=0)) else None
 
 
 def _counts(X: Any) -> Any:
-    """X with each gap as no words at all."""
-    if _cells(X).min(initial=0) >= 0:
-        return X
-    if (_cells(X) < 0).any():
+    """The cells, with each gap as no words at all."""
+    cells = cells_of(X)
+    if cells.min(initial=0) >= 0:
+        return cells
+    if (cells < 0).any():
         raise LabError("Negative values in data cannot be counts. Use Gaussian naive Bayes.")
-    X = X.copy()
-    np.nan_to_num(X.data if sparse.issparse(X) else X, copy=False)
-    return X
-
-
-def _class_totals(X: Any, y: Ints, weights: Floats | None) -> Floats:
-    """The sum of each class's rows."""
-    members = np.zeros((len(y), y.max() + 1))
-    members[np.arange(len(y)), y] = 1 if weights is None else weights
-    return np.ascontiguousarray((X.T @ members).T)
-
-
-def _times(table: Floats, X: Any) -> Floats:
-    """A row for each class: its row of the table times each row of X."""
-    return np.ascontiguousarray((X @ table.T).T if sparse.issparse(X) else table @ X.T)
+    return np.nan_to_num(cells)

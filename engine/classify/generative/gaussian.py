@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.classify.generative.bayes import GenerativeClassifier, listing
+from engine.classify.generative.bayes import GenerativeClassifier, blocks, listing
 from engine.errors import LabError
 from engine.probability.distributions import Gaussian
 from engine.probability.distributions.base import mean
@@ -23,7 +23,6 @@ COVARIANCES = {
 }
 FLOOR = 1e-9
 MOST_COVARIANCE_CELLS = 50_000_000
-BLOCK = 32_768  # cells scored at a time, so that they stay in the processor's cache
 
 
 class GaussianClassifier(GenerativeClassifier):
@@ -60,14 +59,17 @@ class GaussianClassifier(GenerativeClassifier):
         """A whole matrix for each class, whatever the kind of covariance."""
         return np.array([density.covariance for density in self.densities_])
 
-    def _scores(self, X: Floats) -> Floats:
-        if not self.gaussians_.shared:
-            return self.gaussians_.log_likelihoods(X)
-        slopes, offsets = self.gaussians_.linear_form
-        scores = slopes @ X.T
-        if (gaps := np.isnan(scores[0])).any():
-            scores[:, gaps] = self.gaussians_.log_likelihoods(X[gaps]) - offsets
-        scores += offsets
+    def _scores(self, X: Any) -> Floats:
+        if type(X) is np.ndarray and X.dtype == float and X.ndim == 2:
+            self._new_rows(X[:1])  # the shape alone: a bad cell will show in its row's scores
+        else:
+            X = self._new_rows(X)
+        with np.errstate(invalid="ignore", over="ignore"):
+            scores = self.gaussians_.scores(X)
+        if not (finite := np.isfinite(scores[-1])).all():
+            if np.isinf(odd := X[~finite]).any():
+                raise LabError("X contains infinity. Use NaN to hide a feature.")
+            scores[:, ~finite] = self.gaussians_.log_likelihoods(odd)
         return scores
 
 
@@ -163,13 +165,25 @@ class Gaussians:
         slopes[:, self.varies] = pulls
         return slopes, -(pulls * (means + first.mean)).sum(axis=1, keepdims=True) / 2
 
+    def scores(self, X: Floats) -> Floats:
+        """As good as the log-likelihoods for Bayes' rule, on rows without gaps."""
+        if not self.shared:
+            return self.log_likelihoods(X)
+        (slopes, offsets), result = self.linear_form, np.empty((len(self.densities), len(X)))
+        for rows in blocks(X):
+            np.add(slopes @ X[rows].T, offsets, out=result[:, rows])
+        return result
+
     def log_likelihoods(self, X: Floats) -> Floats:
-        result, step = np.zeros((len(self.densities), len(X))), max(BLOCK // X.shape[1], 256)
+        result = np.zeros((len(self.densities), len(X)))
+        if not self.varies.any():
+            return result
+        columns = slice(None) if self.varies.all() else self.varies
         with np.errstate(over="ignore"):
-            for start in range(0, len(X) * self.varies.any(), step):
-                block = X[start : start + step].T[self.varies].T
-                for row, density in zip(result, self.informative, strict=True):
-                    row[start : start + step] = density.log_density(block)
+            for rows in blocks(X):
+                block = np.asfortranarray(X[rows, columns])
+                for c, density in enumerate(self.informative):
+                    result[c, rows] = density.log_density(block)
         return result
 
 

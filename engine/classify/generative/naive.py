@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.utils.validation import validate_data
 
 from engine.arrays import Floats, Ints
@@ -16,6 +17,7 @@ from engine.classify.generative.bayes import (
 )
 from engine.classify.generative.columns import Columns
 from engine.classify.generative.counts import Bernoullis, Multinomials
+from engine.classify.generative.products import cells_of
 from engine.errors import LabError
 
 COUNTERS = {"bernoulli": Bernoullis, "multinomial": Multinomials}
@@ -28,16 +30,23 @@ class _OnTables(GenerativeClassifier):
         if isinstance(X, list):
             X = np.array(X, dtype=object)  # or else numbers beside text would turn into text
         is_frame = isinstance(X, pd.DataFrame) and X.size > 0
-        if type(X) is np.ndarray and X.dtype.kind in "biu" and X.ndim == 2 and X.size:
-            if reset:
-                self.n_features_in_ = X.shape[1]
-            if X.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
-                return X
+        if type(X) is np.ndarray and self._ready(X, reset):
+            return X
         options = {"dtype": None, "ensure_all_finite": False, "skip_check_array": is_frame}
         try:
             return validate_data(self, X, reset=reset, **options)
         except ValueError as error:
             raise LabError(str(error)) from error
+
+    def _ready(self, X: Any, reset: bool) -> bool:
+        """Whether an array or a sparse matrix can be used as it is, with no slow checks."""
+        if X.ndim != 2 or 0 in X.shape or hasattr(self, "feature_names_in_"):
+            return False
+        if not (X.dtype == np.int64 or (X.dtype == float and not np.isinf(cells_of(X)).any())):
+            return False
+        if reset:
+            self.n_features_in_ = X.shape[1]
+        return bool(X.shape[1] == self.n_features_in_)
 
     def _left_out(self, X: Any) -> list[str]:
         return self.model_.unseen(X) if isinstance(self.model_, Columns) else []
@@ -65,7 +74,11 @@ class NaiveBayes(_OnTables):
         return self.family != "categorical"
 
     def _checked(self, X: Any, reset: bool) -> Any:
-        return super()._checked(X, reset) if self.accepts_sparse else self._table(X, reset)
+        if self.family == "categorical":
+            return self._table(X, reset)
+        if sparse.issparse(X) and X.format == "csr" and self._ready(X, reset):
+            return X
+        return super()._checked(X, reset)
 
     def _fit_densities(self, X: Any, y: Ints, weights: Floats | None) -> ClassDensities:
         alpha = not_negative("alpha", self.alpha)

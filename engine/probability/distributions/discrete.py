@@ -12,14 +12,14 @@ from engine.arrays import Floats
 from engine.probability.distributions.base import Family, log, mean, present
 
 
-def shares(counts: NDArray[Any], alpha: float = 0.0) -> Floats:
-    """Counts as probabilities along the last axis, each with `alpha` imagined counts added.
+def shares(counts: NDArray[Any], alpha: float = 0.0, axis: int = -1) -> Floats:
+    """Counts as probabilities along an axis, each with `alpha` imagined counts added.
 
     With nothing counted and nothing imagined, the shares are equal.
     """
     counts = counts + alpha
-    counts = counts + (counts.sum(axis=-1, keepdims=True) == 0)
-    return np.asarray(counts / counts.sum(axis=-1, keepdims=True))
+    counts = counts + (counts.sum(axis=axis, keepdims=True) == 0)
+    return np.asarray(counts / counts.sum(axis=axis, keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Bernoulli(Family):
 
     @classmethod
     def from_counts(cls, ones: Any, zeros: Any, alpha: float = 0.0) -> Self:
-        return cls(shares(np.stack([zeros, ones], axis=-1), alpha)[..., 1][()])
+        return cls(shares(np.array([zeros, ones]), alpha, axis=0)[1])
 
     def information(self) -> Floats:
         return np.array([np.divide(1, self.p * (1 - self.p))])

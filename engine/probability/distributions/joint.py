@@ -47,17 +47,21 @@ class MultivariateGaussian(Distribution):
         X = np.atleast_2d(np.asarray(x, dtype=float))
         if self.spread.ndim == 1:
             return self._independent(X)
-        if not (hidden := np.isnan(X)).any():
-            z = self.whitener @ (X - self.mean).T
-            peak = np.log(self.whitener.diagonal()).sum() - len(z) * np.log(2 * np.pi) / 2
-            return np.asarray(peak - np.einsum("ji,ji->i", z, z) / 2)
-        result = np.zeros(len(X))
-        patterns, pattern_of = np.unique(hidden, axis=0, return_inverse=True)
-        for i, pattern in enumerate(patterns):
-            if not pattern.all():
-                rows = pattern_of == i
-                result[rows] = self.marginal(~pattern).log_density(X[rows][:, ~pattern])
+        z = self.whitener @ (X - self.mean).T
+        result: Floats = self._log_peak - np.einsum("ji,ji->i", z, z) / 2
+        if len(gaps := np.flatnonzero(np.isnan(result))):
+            patterns, pattern_of = np.unique(~np.isnan(X[gaps]), axis=0, return_inverse=True)
+            for i, seen in enumerate(patterns):
+                rows = gaps[pattern_of == i]
+                if seen.any() and not seen.all():
+                    result[rows] = self.marginal(seen).log_density(X[rows][:, seen])
+                else:  # nothing is seen, or else the row is so far out that it overflowed
+                    result[rows] = -np.inf if seen.any() else 0
         return result
+
+    @cached_property
+    def _log_peak(self) -> float:
+        return float(np.log(self.whitener.diagonal() / np.sqrt(2 * np.pi)).sum())
 
     def _independent(self, X: Floats) -> Floats:
         squares, normalisers = X - self.mean, np.log(2 * np.pi * self.spread)

@@ -1,0 +1,62 @@
+"""The two matrix products of naive Bayes on counts, for dense or compressed sparse rows.
+
+Each takes X for its shape and `cells` for its values, so that X is never copied or converted.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.formulas.compiler import kernel
+
+
+def cells_of(X: Any) -> Any:
+    """The values that X stores."""
+    return X if isinstance(X, np.ndarray) else X.data
+
+
+def class_totals(X: Any, cells: Any, y: Ints, weights: Floats | None) -> Floats:
+    """The weighted sum of each class's rows."""
+    weights, k = np.ones(len(y)) if weights is None else weights, y.max() + 1
+    if isinstance(X, np.ndarray):
+        return np.asarray(((y == np.arange(k)[:, None]) * weights) @ cells)
+    totals = np.zeros((k, X.shape[1]))
+    _add_rows(X.indptr, X.indices, cells, y, weights, totals)
+    return totals
+
+
+def times(table: Floats, X: Any, cells: Any) -> Floats:
+    """A row for each class: its row of the table times each row of X."""
+    if isinstance(X, np.ndarray):
+        return np.asarray(table @ cells.T)
+    result = np.empty((len(table), X.shape[0]))
+    _dot_rows(X.indptr, X.indices, cells, table, result)
+    return result
+
+
+# Unsigned positions spare the compiled loops a test for counting from the end.
+
+
+@kernel
+def _add_rows(starts: Ints, columns: Ints, cells: Any, y: Ints, w: Floats, totals: Floats) -> None:
+    for i in range(len(y)):
+        total, weight = totals[y[i]], w[i]
+        for at in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
+            total[np.uintp(columns[at])] += weight * cells[at]
+
+
+@kernel
+def _dot_rows(starts: Ints, columns: Ints, cells: Any, table: Floats, result: Floats) -> None:
+    last = len(table) - 1
+    for a in range(0, len(table), 4):  # four classes share each pass over X
+        b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+        for i in range(len(starts) - 1):
+            A = B = C = D = 0.0
+            for at in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
+                j, x = np.uintp(columns[at]), cells[at]
+                A += x * table[a, j]
+                B += x * table[b, j]
+                C += x * table[c, j]
+                D += x * table[d, j]
+            result[a, i], result[b, i], result[c, i], result[d, i] = A, B, C, D
