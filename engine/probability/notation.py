@@ -105,4 +105,6 @@ def read_number(text: str, what: str) -> Fraction:
     value = Fraction(match["above"]) / Fraction(match["below"] or 1) / (100 if match["per"] else 1)
     if value < 0:
         raise LabError(f"{what} is {typed}. It cannot be negative.")
+    if value > 1e100:
+        raise LabError(f"{what} is {typed}, which is too large.")
     return value

@@ -105,7 +105,8 @@ class Table:
             raise LabError("Every count is zero, so there is nothing to share out.")
         smoothed = tally.values + (Fraction(str(alpha)) if tally.exact else alpha)
         table = cls.unchecked(tally.states, smoothed / np.sum(smoothed))
-        table.counts = tally.values
+        if tally.values.sum() > 1.001 or (tally.values % 1 == 0).all():  # else they are shares
+            table.counts = tally.values
         return table
 
     @property

@@ -53,7 +53,8 @@ def test_bins_hold_what_their_names_say(shift, scale):
 
 def test_weights_and_smoothing_are_exact():
     frame = pd.DataFrame({"a": ["x", "x", "y"], "w": [0.1, 0.2, 0.7]})
-    assert Table.from_frame(frame, weight="w").query("P(x)").value == F(3, 10)
+    shares = Table.from_frame(frame, weight="w")
+    assert (shares.query("P(x)").value, shares.counts) == (F(3, 10), None)
     smoothed = Table.from_frame(frame, ["a"], alpha=0.5)
     assert (smoothed.query("P(x)").value, list(smoothed.counts)) == (F(5, 8), [2, 1])
 

@@ -1,4 +1,4 @@
-"""The table editor in a real browser."""
+"""Editing and asking in a real browser."""
 
 from urllib.parse import parse_qs, urlsplit
 
@@ -49,3 +49,9 @@ def test_three_edits_in_a_row_survive_leaving_saving_and_opening(page, url, tmp_
     page.locator("input[type=file]").set_input_files(tmp_path / "table.csv")
     page.wait_for_url("**table.typed**")
     assert (linked(page).states, linked(page).read()) == (edited.states, edited.read())
+
+
+def test_a_matrix_keeps_its_labels_after_a_scalar(page, url):
+    visit(page, f"{url}/probability-tables?table=eight-rows&q=P(y=1)")
+    page.get_by_role("button", name="P(y | x)").click()
+    expect(page.locator(".textpoint text[data-unformatted='0']")).to_have_count(4, timeout=30_000)

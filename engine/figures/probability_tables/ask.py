@@ -54,7 +54,7 @@ def ask_chart(answer: Answer, form: str = "auto") -> Chart:
         size=(room, HEIGHT),
         footer=270 if scalar else 80,
     )
-    result.traces.append(paragraph(lines, 0, 90 if scalar else 280, int(room / 7.8)))
+    result.traces.append(paragraph(lines, 0, 90 if scalar else 280, 45))
     joint = _joint_panel(answer.joint, "", form, WIDTH - room, frames)
     return table_chart(joint, result, captions=["Step forward to see the working", *captions])
 

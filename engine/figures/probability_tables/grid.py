@@ -200,8 +200,9 @@ class _Grid:
         for d, (room, (i, j)) in enumerate(zip((self.x[1], self.wide), places, strict=True)):
             names = [shorten(name, max(int(room / 4.6), 3)) for name in self.sides[d]]
             names += ["Σ"] * (d in self.summed)
-            size = min(room / (0.52 * max(map(len, names)) + 0.1), 0.75 * self.high, 17)
-            text = [literal(name) for name in names for _ in self.titles]
+            size = min(room / (0.54 * max(map(len, names)) + 0.1), 0.6 * self.high, 17)
+            # Plotly loses a label that follows an empty one, when the next chart reuses it.
+            text = [literal(name or " ") for name in names for _ in self.titles]
             traces.append(_text(x[i.ravel()], y[j.ravel()], size) | {"text": text})
         return traces
 

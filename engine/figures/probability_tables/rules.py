@@ -23,7 +23,7 @@ from engine.figures.style import (
 )  # fmt: skip
 from engine.figures.traces import dots, line
 from engine.probability.events import And, Is, holds
-from engine.probability.notation import brief, in_full, spell, spell_probability
+from engine.probability.notation import brief, spell, spell_probability
 from engine.probability.rules import Bayes, Chain, Comparison, Decisions
 
 MOST_FRAMES = 32
@@ -60,7 +60,7 @@ def bayes_chart(rule: Bayes) -> Chart:
         f"Likelihood: P(E | H) = {brief(rule.likelihood)}. Orange area: {brief(rule.hits)}",
         f"Otherwise: P(E | ¬H) = {brief(rule.false_alarms)}. Blue area: {brief(others)}",
         f"Evidence: P(E) = orange + blue = {brief(rule.evidence)}",
-        f"Posterior: P(H | E) = orange ÷ P(E) = {in_full(rule.posterior)}",
+        f"Posterior: P(H | E) = orange ÷ P(E) = {brief(rule.posterior)}",
     ]
 
     def box(
@@ -80,7 +80,7 @@ def bayes_chart(rule: Bayes) -> Chart:
     working = [
         box((0, share), (0.88, 1), ORANGE, range(3, 5)),
         box((share, 1), (0.88, 1), BLUE, range(3, 5)),
-        paragraph([terms[: k + 1] for k in range(len(terms))], 0, 0.8, 60),
+        paragraph([terms[: k + 1] for k in range(len(terms))], 0, 0.8, 48),
     ]
     across = axis("share of everyone: H, then ¬H", (0, 1), showgrid=False)
     up = axis("share with E", (0, 1), showgrid=False)

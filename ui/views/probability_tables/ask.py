@@ -86,16 +86,16 @@ def _question(table: Table) -> str:
         link.put("q", None)  # it was about the table before this one
     st.session_state["asked"] = (table.states, link.get("q"))
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    above, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    with row if len("".join(texts)) < 75 else above:
         usual = example.query if example else texts[-1]
         text = controls.text(
             "Question", "q", usual, label_visibility="collapsed", placeholder=usual
         )
-        for i, quick_text in enumerate(texts if len("".join(texts)) < 90 else texts[:1]):
-            label = escape.markdown(quick_text[:60])
-            st.button(
-                label, f"quick {i}", on_click=link.put, args=["q", quick_text], type="tertiary"
-            )
+    with row:
+        for i, asked in enumerate(texts):
+            label = escape.markdown(asked[:60])
+            st.button(label, f"quick {i}", on_click=link.put, args=["q", asked], type="tertiary")
         st.markdown("", help=HELP, width="content")
     return text.strip() or usual
 
