@@ -176,7 +176,7 @@ def _changed(trace: Spec, change: Spec) -> Spec:
 
 def _encode(value: Any) -> Any:
     """NumPy values for Plotly: arrays of numbers as its typed arrays, with a gap for infinity."""
-    if not isinstance(value, np.ndarray) or value.dtype.kind not in "fiu" or value.size < 8:
+    if value.dtype.kind not in "fiu" or value.size < 8 or value.ndim > 2:
         return value.tolist()
     if value.dtype != np.uint8:
         value = np.where(np.isfinite(value), value, np.nan).astype(

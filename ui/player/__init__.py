@@ -31,7 +31,7 @@ def show(
     on_click: Callable[[float, float], None] | None = None,
     height: int | None = None,
     autoplay: bool = True,
-    seconds: float = 5.0,
+    seconds: float = 4.0,
 ) -> None:
     """Draw a chart, filling the first screen unless `height` (in pixels) is given.
 

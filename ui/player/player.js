@@ -1,6 +1,8 @@
 // Plays a chart from engine/figures/chart.py. Every number arrives ready to draw.
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false };
+const AT_ONCE = { mode: "immediate", frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
+const ARRAYS = { u1: Uint8Array, f4: Float32Array, f8: Float64Array };
 const KEYS = {
   " ": "toggle", f: "fullscreen",
   ArrowRight: "forward", PageDown: "forward", ArrowLeft: "back", PageUp: "back",
@@ -9,6 +11,22 @@ const KEYS = {
 function loadPlotly(src) {
   return (window.labPlotly ??= new Promise((onload, onerror) =>
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }))));
+}
+
+const nextPaint = () => new Promise(requestAnimationFrame);
+
+function unpack({ dtype, bdata, shape }) {
+  const text = atob(bdata), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const values = new ARRAYS[dtype](bytes.buffer), [rows, columns] = shape.split(",").map(Number);
+  return columns ? Array.from({ length: rows }, (_, r) => values.subarray(r * columns, (r + 1) * columns)) : values;
+}
+
+// Copy options over `target`, sharing only arrays: Plotly writes into the traces that it is given.
+function merge(target, options = {}) {
+  for (const [key, value] of Object.entries(options))
+    target[key] = value?.constructor === Object ? merge({ ...target[key] }, value) : value;
+  return target;
 }
 
 class Player {
@@ -64,7 +82,8 @@ class Player {
     if (look === this.look) return;
     const colors = new Map([[options.ink, style.color], [options.paper, style.backgroundColor]]);
     const dress = (key, value) =>
-      key.endsWith("color") ? colors.get(value) ?? value
+      value?.bdata ? unpack(value)
+      : key.endsWith("color") ? colors.get(value) ?? value
       : typeof value === "number" && /^(size|width|[lrtb])$/.test(key) ? value * scale : value;
     this.chart = JSON.parse(options.chart, dress);
     this.last = this.chart.captions.length - 1;
@@ -78,35 +97,51 @@ class Player {
     this.draw(this.frame);
   }
 
-  draw(frame) {
+  // Go to a frame, and return what changes there, by trace number.
+  seek(frame) {
     this.frame = Math.max(0, Math.min(frame, this.last));
-    const data = [...this.chart.data];
-    for (const [i, changes] of this.chart.changes) {
-      const { upto, ...change } = changes[this.frame];
-      if (upto !== undefined) for (const axis of "xyz") change[axis] = data[i][axis]?.slice(0, upto);
-      data[i] = { ...data[i], ...change };
-    }
-    Plotly.react(this.plot, data, this.layout, CONFIG);
     const caption = this.root.querySelector("output");
     caption.title = caption.textContent = this.chart.captions[this.frame] ?? "";
     this.scrub.value = this.root.dataset.frame = this.frame;
+    return new Map(this.chart.changes.map(([i, changes]) => {
+      const { upto, ...change } = changes[this.frame], trace = this.chart.data[i];
+      if (upto !== undefined) for (const axis of "xyz") if (trace[axis]) change[axis] = trace[axis].slice(0, upto);
+      return [i, change];
+    }));
   }
 
-  play() {
+  draw(frame) {
+    const changes = this.seek(frame);
+    const data = this.chart.data.map((trace, i) => merge(merge({}, trace), changes.get(i)));
+    Plotly.react(this.plot, data, this.layout, CONFIG);
+  }
+
+  // Four times faster than draw(): axes, legend and resting points are left alone. Plotly would
+  // erase heatmaps and contours, unless it takes them for animatable and they are in every frame.
+  async glide(frame) {
+    const traces = this.plot._fullData;
+    if (traces.some((trace) => trace.scene)) return this.draw(frame);
+    const changes = this.seek(frame);
+    for (const { type, index, _module } of traces.filter((trace) => trace.type !== "scatter")) {
+      _module.animatable = true;
+      if (!changes.has(index)) changes.set(index, { type });
+    }
+    await Plotly.animate(this.plot, { traces: [...changes.keys()], data: [...changes.values()] }, AT_ONCE).catch(() => {});
+  }
+
+  async play() {
     if (this.frame >= this.last) this.draw(0);
     const turn = (this.playing = {});  // a newer play() or a pause() ends this one
     this.root.classList.add("playing");
-    let position = this.frame, before;
-    const tick = (now) => {
-      if (this.playing !== turn) return;
-      const elapsed = Math.min(now - (before ?? now), 100) / 1000;
-      position += (elapsed * this.speed.value * this.last) / this.options.seconds;
+    let position = this.frame, before = await nextPaint();
+    for (let now = await nextPaint(); this.playing === turn; now = await nextPaint()) {
+      position += (Math.min(now - before, 100) / 1000) * this.speed.value * (this.last / this.options.seconds);
       before = now;
       if (position >= this.last) return this.pause(this.last);
-      if (Math.floor(position) !== this.frame) this.draw(Math.floor(position));
-      requestAnimationFrame(tick);
-    };
-    requestAnimationFrame(tick);
+      if (Math.floor(position) === this.frame) continue;
+      await this.glide(Math.floor(position));
+      if (this.playing !== turn && this.root.isConnected) this.draw(this.frame);  // it may have landed late
+    }
   }
 
   pause(frame = this.frame) {
