@@ -93,3 +93,27 @@ def test_the_same_chart_is_an_ordinary_plotly_figure():
     assert len(figure.frames) == 40
     assert figure.frames[2].data[0].x == (0, 1, 2)
     assert figure.layout.updatemenus[0].buttons[0].method == "animate"
+
+
+@pytest.mark.parametrize("link", ["optimization", "classifiers", "optimization?view=landscape"])
+def test_playback_draws_what_a_full_redraw_does(page, url, link):
+    visit(page, f"{url}/{link}")
+    played, redrawn = page.evaluate(
+        """async () => {
+          const { player } = document.querySelector(".player");
+          const marks = () => [...player.plot.querySelectorAll(".mlayer :is(path, image)")]
+            .map((mark) => ["d", "transform", "href"].map((name) => mark.getAttribute(name)).join())
+            .sort();
+          player.draw(0);
+          for (const frame of [0, 1, 5, 9]) {
+            player.glide(frame);
+            await new Promise((done) => player.plot.once("plotly_animated", done));
+          }
+          const played = marks();
+          player.draw(0);
+          player.draw(9);
+          return [played, marks()];
+        }"""
+    )
+    assert len(played) > 5
+    assert played == redrawn

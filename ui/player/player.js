@@ -66,9 +66,10 @@ class Player {
     if (!fresh) return;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.frame = calm && options.autoplay ? Infinity : 0;
-    this.look = null;
+    this.look = this.playing = null;
+    this.root.classList.remove("playing");
     this.restyle();
-    options.autoplay && !calm && this.last > 0 ? this.play() : this.pause();
+    if (options.autoplay && !calm && this.last > 0) this.play();
   }
 
   // Read the chart in the page's colours and size, whenever those have changed.
@@ -106,6 +107,7 @@ class Player {
     return new Map(this.chart.changes.map(([i, changes]) => {
       const { upto, ...change } = changes[this.frame], trace = this.chart.data[i];
       if (upto !== undefined) for (const axis of "xyz") if (trace[axis]) change[axis] = trace[axis].slice(0, upto);
+      if (change.x?.length === 0) change.x = change.y = [null];  // empty traces would keep their old marks
       return [i, change];
     }));
   }
@@ -113,20 +115,23 @@ class Player {
   draw(frame) {
     const changes = this.seek(frame);
     const data = this.chart.data.map((trace, i) => merge(merge({}, trace), changes.get(i)));
+    this.plot._transitionData?._frameQueue?.splice(0);  // a glide that has not landed yet
     Plotly.react(this.plot, data, this.layout, CONFIG);
   }
 
-  // Four times faster than draw(): axes, legend and resting points are left alone. Plotly would
-  // erase heatmaps and contours, unless it takes them for animatable and they are in every frame.
-  async glide(frame) {
-    const traces = this.plot._fullData;
-    if (traces.some((trace) => trace.scene)) return this.draw(frame);
-    const changes = this.seek(frame);
-    for (const { type, index, _module } of traces.filter((trace) => trace.type !== "scatter")) {
+  // Three times faster than draw(): axes, legend and resting points are left alone. Plotly erases
+  // what a frame omits, so it gets every heatmap, contour and bar, and a scatter trace per panel.
+  glide(frame) {
+    const traces = this.plot._fullData.filter((trace) => trace.visible === true);
+    if (traces.some((trace) => !trace.xaxis)) return this.draw(frame);
+    const changes = this.seek(frame), panels = new Set();
+    const cost = (trace) => (changes.has(trace.index) ? 0 : trace._length);
+    for (const { type, index, xaxis, _module } of traces.sort((a, b) => cost(a) - cost(b))) {
       _module.animatable = true;
-      if (!changes.has(index)) changes.set(index, { type });
+      if (!changes.has(index) && (type !== "scatter" || !panels.has(xaxis))) changes.set(index, {});
+      if (type === "scatter") panels.add(xaxis);
     }
-    await Plotly.animate(this.plot, { traces: [...changes.keys()], data: [...changes.values()] }, AT_ONCE).catch(() => {});
+    Plotly.animate(this.plot, { traces: [...changes.keys()], data: [...changes.values()] }, AT_ONCE).catch(() => {});
   }
 
   async play() {
@@ -138,16 +143,14 @@ class Player {
       position += (Math.min(now - before, 100) / 1000) * this.speed.value * (this.last / this.options.seconds);
       before = now;
       if (position >= this.last) return this.pause(this.last);
-      if (Math.floor(position) === this.frame) continue;
-      await this.glide(Math.floor(position));
-      if (this.playing !== turn && this.root.isConnected) this.draw(this.frame);  // it may have landed late
+      if (Math.floor(position) !== this.frame) this.glide(Math.floor(position));
     }
   }
 
   pause(frame = this.frame) {
     this.playing = false;
     this.root.classList.remove("playing");
-    if (frame !== this.frame) this.draw(frame);
+    this.draw(frame);
   }
 
   // Keys go to the focused chart, or else to the first that moves, unless a control needs them.
