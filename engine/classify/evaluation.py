@@ -11,6 +11,7 @@ from sklearn.metrics import roc_curve
 from engine.arrays import Floats, Ints
 from engine.classify.recipe import Fitted, Recipe
 from engine.data import Dataset
+from engine.data.names import spell
 from engine.errors import LabError
 
 BINS = 10  # of a calibration curve
@@ -52,6 +53,15 @@ def split_rows(
     rest, sealed = data.split(test, seed)
     train, held = rest.split(validation / (1 - test), seed)
     return Split(train, held, sealed.take(np.arange(len(sealed.y)), like=train))
+
+
+def split_points(data: Dataset, validation: float = 0.25, seed: int = 0) -> Split:
+    """For points drawn by hand: each one's place decides its part, so a click moves no other."""
+    places = data.frame[data.features].map(spell).assign(**{data.label: seed})
+    held = pd.util.hash_pandas_object(places, index=False).to_numpy() / 2.0**64 < validation
+    held[np.unique(data.y, return_index=True)[1]] = False  # every class is trained on
+    train = data.take(np.flatnonzero(~held))
+    return Split(train, data.take(np.flatnonzero(held), like=train))
 
 
 def folds(data: Dataset, k: int, seed: int = 0) -> Iterator[tuple[Dataset, Dataset]]:

@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.classify.deployment import predict_rows
-from engine.classify.evaluation import assess, folds, split_rows
+from engine.classify.evaluation import assess, folds, split_points, split_rows
 from engine.classify.recipe import Recipe
 from engine.classify.shift import shift_balance, shift_input
 from engine.classify.tuning import tune
@@ -39,6 +39,16 @@ def test_three_parts_share_no_row_and_one_encoding():
     assert all(part.encoding is split.train.encoding for part in parts)
     again = split_rows(data, 0.4, 0.2, features=["island"])
     assert again.test.frame.index.equals(split.test.frame.index)
+
+
+def test_a_click_moves_no_other_point_between_training_and_validation():
+    X, y = np.random.default_rng(0).normal(size=(400, 2)), np.arange(400) % 2
+
+    def held(X, y):
+        return set(split_points(Dataset.from_points(X, y)).validation.frame["x1"])
+
+    assert 80 < len(held(X, y)) < 120
+    assert held(np.delete(X, 7, axis=0), np.delete(y, 7)) == held(X, y) - {X[7, 0]}
 
 
 @pytest.mark.parametrize("k", [None, 3])

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.classify.evaluation import split_rows
+from engine.classify.evaluation import split_points, split_rows
 from engine.classify.recipe import Recipe
 from engine.classify.studies.train import MOST_ROWS, Timeline, Training, timeline, train
 from engine.data import Dataset, can_edit
@@ -43,7 +43,8 @@ def draw() -> None:
             box = st.popover("The pinned run", width="stretch")
             recipes.append(_choose_run(data, box, box, "pin.", seed))
 
-    split = compute(split_rows, data, share, seed=seed)
+    splitter = split_points if link.get("data") == "drawn" else split_rows
+    split = compute(splitter, data, share, seed=seed)
     with more():
         axes = choose_plane(split.train.columns)
     first, *pinned = (compute(train, split, recipe) for recipe in recipes)
