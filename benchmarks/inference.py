@@ -54,7 +54,7 @@ def agrum_rivals(net: BayesNet) -> dict[str, Ask]:
         model.cpt(v).fillWith(table.as_floats().values.ravel().tolist())
 
     def rival(engine: Any) -> Ask:
-        engine.setNumberOfThreads(1)  # more are slower on questions of this size
+        engine.setNumberOfThreads(1)  # more are no faster on questions of this size
 
         def ask(v: str, seen: dict[str, str]) -> Any:
             engine.setEvidence(seen)
@@ -67,7 +67,7 @@ def agrum_rivals(net: BayesNet) -> dict[str, Ask]:
     return {f"pyAgrum {engine.__name__}": rival(engine(model)) for engine in engines}
 
 
-def compare(name: str, net: BayesNet, peers: dict[str, Ask], goal: float, tolerance: float) -> Row:
+def compare(name: str, net: BayesNet, peers: dict[str, Ask], goal: float) -> Row:
     rng = fresh_rng()
 
     def batch() -> list[tuple[str, dict[str, str]]]:
@@ -80,10 +80,10 @@ def compare(name: str, net: BayesNet, peers: dict[str, Ask], goal: float, tolera
         turns = cycle(batches)
         return lambda: [ask(*asked) for asked in next(turns)]
 
-    batches = [batch() for _ in range(2_000 // len(net))]  # about a second's worth
+    batches = [batch() for _ in range(4_000 // len(net))]  # more than are timed
     for asked in batch():
         for peer in peers.values():
-            np.testing.assert_allclose(ours(*asked), peer(*asked), rtol=0, atol=tolerance)
+            np.testing.assert_allclose(ours(*asked), peer(*asked), rtol=0, atol=1e-9)
     rivals = {peer: in_turns(ask) for peer, ask in peers.items()}
     row = side_by_side(f"One posterior, {name}", in_turns(ours), rivals, goal)
     return replace(row, seconds=row.seconds / BATCH, peer_seconds=row.peer_seconds / BATCH)
@@ -93,9 +93,8 @@ def rows() -> Iterator[Row]:
     for name in NETS:
         path = Path(os.environ["LAB_REFERENCE_DATA"]) / "networks" / f"{name}.bif"
         net = BayesNet.read_bif(path)
-        yield compare(name, net, pgmpy_rivals(path), goal=5, tolerance=1e-9)
-        # Some rows of these files miss 1 by 1e-7, and pyAgrum prunes different ones.
-        yield compare(name, net, agrum_rivals(net), goal=2, tolerance=1e-6)
+        yield compare(name, net, pgmpy_rivals(path), goal=5)
+        yield compare(name, net, agrum_rivals(net), goal=2)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from engine.classify.studies.model_sizes import model_sizes
-from engine.data import Dataset, load_dataset, load_frame
+from engine.data import Dataset, load_dataset, load_frame, read_table
 from engine.errors import LabError
 from engine.probability import net_edits as edits
 from engine.probability.classic_nets import classic_net
@@ -110,3 +110,10 @@ def test_the_full_joint_overfits_and_is_never_allocated():
     full = result.fits["Full joint"]
     assert full.count.value == 2 * 4**29 - 1
     assert full.test < result.fits["Naive Bayes"].test
+
+
+def test_words_stand_in_when_no_other_column_can_be_binned(reference):
+    data = Dataset.from_frame(read_table(reference / "text" / "federalist.csv"), "author")
+    assert (
+        model_sizes(data, features=7).fits["Full joint"].count.value == len(data.classes) * 2**7 - 1
+    )

@@ -113,3 +113,16 @@ def test_three_cells_edited_in_a_row_travel_in_the_link(page, url):
         page.get_by_role("button", name="Save this net").click()
     saved = BayesNet.read_bif(download.value.path())
     assert saved["Alarm"].as_floats().values[..., 0].ravel().tolist() == [0.5, 0.3, 0.25, 0.001]
+
+
+def test_a_second_file_replaces_the_first(page, url, tmp_path):
+    visit(page, f"{url}/{NETS}")
+    page.get_by_role("button", name="Open or save BIF").click()
+    for name in ("dog", "sprinkler"):
+        (path := tmp_path / f"{name}.bif").write_text(classic_net(name).to_bif())
+        page.locator("input[type=file]").set_input_files(path)
+        page.get_by_text(f"From {name}.bif").wait_for()
+    page.get_by_label("Ask", exact=True).last.fill("P(Rain)")
+    page.keyboard.press("Enter")
+    page.get_by_text("= 1/2 = 0.5").wait_for()
+    assert "net=upload" in page.url

@@ -1,6 +1,6 @@
 """More parameters fit the training rows better. Do they fit new rows better?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import prod
@@ -89,20 +89,25 @@ def model_sizes(
     return ModelSizes(names, float(sample.weights.sum()), float(held_out.sum()), fits)
 
 
+def _columns(data: Dataset) -> Iterator[pd.Series]:
+    """The features. Text comes last, as whether each word occurs, the most even split first."""
+    yield from (data.frame[name] for name, role in data.roles.items() if role != "text")
+    if "text" in data.roles.values():
+        present = data.X > 0
+        for j in np.argsort(-present.var(axis=0), kind="stable")[:MAX_COLUMNS]:
+            yield pd.Series(present[:, j], name=data.columns[j])
+
+
 def _sample(data: Dataset, features: int, bins: int) -> Sample:
-    """The label and the features. If all of them are text, whether each common word occurs."""
-    frame = data.frame[[name for name, role in data.roles.items() if role != "text"]]
-    if frame.shape[1] == 0:
-        common = np.argsort(-(data.X > 0).sum(axis=0), kind="stable")[:features]
-        frame = pd.DataFrame({f"“{data.columns[j]}”": data.X[:, j] > 0 for j in common})
     states, codes = {data.label: tuple(data.classes)}, {data.label: data.y}
-    for name in frame:
-        if len(states) <= features:
-            report(len(states) / (features + 1), "Cutting numbers into bins")
-            with suppress(LabError):  # an id, or too many categories
-                one = Sample.from_frame(frame[[name]], [name], bins=bins)
-                if len(one.states[name]) > 1:
-                    states, codes = states | one.states, codes | one.codes
+    for column in _columns(data):
+        report(len(states) / (features + 1), "Cutting numbers into bins")
+        with suppress(LabError):  # an id, or too many categories
+            one = Sample.from_frame(column.to_frame(), [column.name], bins=bins)
+            if len(one.states[column.name]) > 1 and column.name not in states:
+                states, codes = states | one.states, codes | one.codes
+        if len(states) > features:
+            break
     if len(states) < 2:
         raise LabError("No feature has between 2 and 100 states, so there is no table to build.")
     return Sample(states, codes, np.ones(len(data.y)) if data.weights is None else data.weights)

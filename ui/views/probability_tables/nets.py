@@ -127,6 +127,8 @@ def _answer(net: BayesNet, question: str) -> str | None:
 
 def _separation(chosen: Chosen) -> None:
     net, (x, y) = chosen.net, _pair(chosen)
+    if len(net) < 2:
+        raise LabError("A path needs two variables. Add one under “Edit arrows and tables”.")
     with panel():
         xs = controls.several("Is", "x", list(net), [x])
         ys = controls.several("independent of", "y", list(net), [y])
