@@ -1,5 +1,6 @@
 """Open the lab without a browser."""
 
+from pathlib import Path
 from typing import Any, cast
 from urllib.parse import parse_qsl
 
@@ -7,7 +8,11 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from engine.figures.chart import Chart
+from ui import site
+from ui.calls import Upload
 from ui.run import Run
+
+VIEWS = [f"{page}?view={view}" for page in site.TITLES for view in site.views(page)]
 
 
 def open_link(link: str, **session: object) -> AppTest:
@@ -39,3 +44,15 @@ def charts(lab: AppTest) -> list[Chart]:
 
 def prose(lab: AppTest) -> str:
     return "\n".join(element.value for element in [*lab.markdown, *lab.caption, *lab.warning])
+
+
+def parts(view: str) -> list[str]:
+    """A view's link, and one for each further part that its "show" control offers."""
+    show = last_run(open_link(view)).controls.get("show")
+    others = [part for part in show.choices if part != show.value] if show else []
+    return [view, *(f"{view}&show={part}" for part in others)]
+
+
+def uploading(file: Path) -> dict[str, object]:
+    """The session of a visitor who has uploaded `file`, for `open_link`."""
+    return {"upload": Upload(file.read_bytes(), file.name)}

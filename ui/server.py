@@ -44,7 +44,7 @@ def routes() -> list[Route]:
 async def lifespan(_app: object) -> AsyncIterator[None]:
     for path in site.TITLES:
         site.views(path)
-    gc.freeze()  # Streamlit collects garbage after every rerun; spare it the libraries
+    gc.freeze()  # spare the garbage collector the libraries
     if not st.get_option("server.headless"):
         Timer(0.1, webbrowser.open, [site.address()]).start()
     yield

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from ui import controls
-from ui.views.home import course_map, own_lessons
+from ui.views.home import course_map, own_lessons, practice
 
 SECTIONS = {
     "course": ("Course", course_map.draw),
+    "practice": ("Practice", practice.draw),
     "own": ("Your own lessons", own_lessons.draw),
 }
 
