@@ -56,7 +56,7 @@ class Update:
         """Plain text. `signed` spells the labels ±1, and long lists are cut to about `width`."""
         sign, s = 2 * self.y - 1, self.score
         terms = (f"{_factor(w)}×{_factor(x)}" for w, x in zip(self.before, self.x, strict=True))
-        products = _joined(terms, " + ", width - 12)
+        products = _joined(terms, " + ", width - len(spell(s)) - 3)
         if self.loss == "perceptron":
             wrong = "a mistake" if self.scalar else "correct"
             middle = [

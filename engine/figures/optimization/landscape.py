@@ -18,7 +18,7 @@ SCENE: Spec = {
     "scene": {
         "aspectmode": "manual",
         "aspectratio": {"x": 1, "y": 1, "z": 0.6},
-        "camera": {"eye": {"x": 0.55, "y": -1.45, "z": 1.0}, "center": {"z": -0.2}},
+        "camera": {"eye": {"x": 0.45, "y": -1.15, "z": 1.35}, "center": {"z": -0.2}},
     }
 }
 
@@ -134,7 +134,8 @@ def _scene(survey: Survey, start: float) -> Panel:
 
 
 def _solid_trail(path: Floats, at: Ints, colour: str, sight: tuple[Floats, Floats]) -> list[Spec]:
-    x, y, z = within_sight(path, *sight).T.tolist()
+    lift = np.array([0, 0, 0.02]) * sight[1]  # or the surface hides half of the line
+    x, y, z = within_sight(path + lift, *sight).T.tolist()
     heads = [{"x": [x[i]], "y": [y[i]], "z": [z[i]]} for i in at.tolist()]
     track = line(x, y, z=z, type="scatter3d", frames=[{"upto": i + 1} for i in at.tolist()])
     head = dots([], [], "", colour, size=5, z=[], type="scatter3d", frames=heads)

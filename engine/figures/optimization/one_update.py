@@ -10,19 +10,20 @@ from engine.optimize.update import Line, spell
 
 STAGES = ("the row", "the score", "the probability", "the scalar", "the gradient", "the weights")
 MOST_BARS = 6
+WIDTH = 42  # characters
 
 
 def update_chart(opened: Opened, signed: bool = False) -> Chart:
     return Chart(
-        _listing("Logistic regression", opened.logistic.working(signed, 56), BLUE, 1.3),
-        _listing("Perceptron, from the same w", opened.perceptron.working(signed, 46), ORANGE, 1.0),
+        _listing("Logistic regression", opened.logistic.working(signed, WIDTH), BLUE),
+        _listing("Perceptron, from the same w", opened.perceptron.working(signed, WIDTH), ORANGE),
         _changes(opened),
         captions=[f"line {k}: {stage}" for k, stage in enumerate(STAGES, 1)],
         margin={"l": 4, "r": 12, "t": 30, "b": 30},
     )
 
 
-def _listing(title: str, lines: list[Line], colour: str, width: float) -> Panel:
+def _listing(title: str, lines: list[Line], colour: str) -> Panel:
     rows = np.arange(len(lines))
     band = line([0, 1, 1, 0], [], hoverinfo="skip", mode="none", fill="toself")
     band["fillcolor"] = translucent(colour, 0.18)
@@ -33,7 +34,7 @@ def _listing(title: str, lines: list[Line], colour: str, width: float) -> Panel:
     worked["frames"] = [{"text": sums[: k + 1]} for k in rows]
     worked["textfont"] |= {"weight": 600}
     x, y = axis("", (0, 1), visible=False), axis("", (len(lines) - 0.5, -0.6), visible=False)
-    return Panel(title, x, y, [band, code, worked], width)
+    return Panel(title, x, y, [band, code, worked])
 
 
 def _changes(opened: Opened) -> Panel:
@@ -53,7 +54,7 @@ def _changes(opened: Opened) -> Panel:
         traces.append(bars | {"marker": {"color": colour}, "showlegend": False, "frames": frames})
     title = "Each weight" if len(kept) == len(opened.names) else f"The {MOST_BARS} largest moves"
     y = axis("", (max(len(kept), 4) - 0.5, -0.6), visible=False)
-    return Panel(title, axis("change", (low, high), showgrid=False, nticks=4), y, traces, 0.8)
+    return Panel(title, axis("change", (low, high), showgrid=False, nticks=4), y, traces, 0.75)
 
 
 def _short(number: float) -> str:

@@ -93,7 +93,7 @@ def _solvers() -> tuple[dict[str, Solver], float]:
         }
         if "noisy" in chosen:
             noise = controls.ladder(
-                "Gradient noise", "noise", [0.1, 0.3, 1.0, 3.0, 10.0, 30.0], 3.0
+                "Gradient noise", "noise", [0.1, 0.3, 1.0, 3.0, 10.0, 30.0], 1.0
             )
             solvers[SOLVERS["noisy"]] = replace(base, noise=noise, seed=controls.seed())
     if "newton" in chosen:
@@ -139,12 +139,17 @@ def _census(land: Survey) -> str:
     return f"The search found {', '.join(counts) or 'no isolated stationary point'}{ending}."
 
 
+def _equations(*equations: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        for equation in equations:
+            st.latex(equation, width="content")
+
+
 def _derivatives(land: Survey, point: Floats) -> None:
     surface = land.surface
     f, gradient, hessian = surface.tex
     g, H = ("f'", "f''") if surface.size == 1 else (r"\nabla f", "H")
-    st.latex(rf"f = {f} \qquad {g} = {gradient}")
-    st.latex(f"{H} = {hessian}")
+    _equations(f"f = {f}", f"{g} = {gradient}", f"{H} = {hessian}")
     at = ", ".join(f"{v:g}" for v in point)
     numbers = (
         surface.values(point[None, None]),
@@ -153,7 +158,7 @@ def _derivatives(land: Survey, point: Floats) -> None:
     )
     if all(np.isfinite(table).all() for table in numbers):
         value, slope, curvature = map(to_tex, numbers)
-        st.latex(rf"\text{{At }}({at}):\ f = {value} \qquad {g} = {slope} \qquad {H} = {curvature}")
+        _equations(rf"f({at}) = {value}", f"{g}({at}) = {slope}", f"{H}({at}) = {curvature}")
     else:
         st.markdown(f"At ({at}) the function or a derivative has no finite value.")
     rows = ["| Stationary point | f | Kind | Hessian's eigenvalues |", "|---|---|---|---|"]

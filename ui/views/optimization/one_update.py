@@ -58,7 +58,9 @@ def draw() -> None:
         f"{update.probability:.4f} to **{update.new_probability:.4f}**."
         f"{cause * bool(update.scalar and share > 0.5)} {escape.markdown(problem.note)}"
     )
-    with details("Every weight, before and after"):
+    with details("The working in full, and every weight"):
+        lines = [f"{code}\n    {sums}" for code, sums in update.working(signed, width=2000)]
+        st.code("\n".join(lines), language=None, wrap_lines=True)
         digits = {name: st.column_config.NumberColumn(format="%.6g") for name in table.columns[1:]}
         st.dataframe(table, hide_index=True, column_config=digits)
     maths(MATHS)

@@ -63,9 +63,8 @@ def _sweep() -> None:
     facts(L=L, arrival=result.arrival, lowest=problem.lowest, status=run.status.label)
     facts(intercept=intercept, slope=slope, end_slope=run.thetas[-1][-1], gap=result.gaps[-1])
     lowest = "the lowest loss found" if problem.risk.lacks_minimum else "the minimum"
-    when = (
-        "never comes" if result.arrival is None else f"takes **{result.arrival}** updates to come"
-    )
+    when = f"takes **{result.arrival}** updates to come" if result.arrival else "has yet to come"
+    when = "starts" if result.arrival == 0 else when
     finding = (
         f"Here **L = {L:.6g}**, so the step is {multiple / L:.4g}. GD {when} within 10⁻⁶ of "
         f"{lowest}, J\\* = {problem.lowest:.6g}."
