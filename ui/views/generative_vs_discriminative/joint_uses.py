@@ -41,8 +41,9 @@ def sample(arena: Arena, rivals: Rivals, seed: int) -> list[str]:
     result = compute(draw_samples, arena, rivals, seed)
     show(samples_chart(result))
     say(
-        f"Nothing on the right is in the data: {in_sentence(result.name)} drew a class from its prior, then a "
-        "row from that class's density. Logistic regression has no model of x to draw from."
+        f"Nothing on the right is in the data: {in_sentence(result.name)} drew a class from its "
+        "prior, then a row from that class's density. Logistic regression has no model of x to "
+        "draw from."
     )
     maths(
         r"$y \sim P(y)$, then $x \sim p(x \mid y)$. For a Gaussian, $x = \mu_y + L z$, where "
@@ -81,8 +82,9 @@ def prior(arena: Arena, rivals: Rivals, share: float, target: int) -> list[str]:
     say(
         f"Class {escape.markdown(arena.train.classes[target])} was {result.learnt:.0%} of the "
         f"training rows and is now {share:.0%} of the cases. Given the new prior, and not "
-        f"refitted, {told.called} goes from {result.before.error:.1%} wrong to **{told.error:.1%}**. "
-        f"Logistic regression, left as it was, gets **{fixed.error:.1%}** wrong."
+        f"refitted, {told.called} goes from {result.before.error:.1%} wrong to "
+        f"**{told.error:.1%}**. Logistic regression, left as it was, gets "
+        f"**{fixed.error:.1%}** wrong."
     )
     maths(
         r"$$P'(y \mid x) \propto P'(y)\, p(x \mid y)$$"
