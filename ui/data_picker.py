@@ -1,17 +1,33 @@
-"""Choose the data once. It follows the visitor from page to page."""
+"""Choose the data once. It follows the visitor from page to page.
+
+The control panel holds only a menu and one button. The parts behind that button are in
+`data_settings`, `data_upload`, `data_columns` and `data_drawing`.
+"""
 
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from engine.data import DATASETS, Dataset, load_dataset, load_frame, read_points, read_table
+from engine.data import DATASETS, Dataset, load_dataset, load_frame, read_points
+from engine.data.names import counted
 from engine.data.points import edited_points, points_dataset
-from engine.data.roles import propose_label
 from engine.errors import LabError
-from ui import controls, escape, link, run
+from ui import (
+    controls,
+    data_columns,
+    data_drawing,
+    data_settings,
+    data_source,
+    data_upload,
+    escape,
+    link,
+    run,
+)
 from ui.cache import compute
-from ui.calls import Upload
+from ui.layout import warn
+
+TABS = ("Data", "Columns", "Paste", "Draw", "Type")
 
 
 def choose_data(default: str = "gaussians", **settings: Any) -> Dataset:
@@ -19,25 +35,46 @@ def choose_data(default: str = "gaussians", **settings: Any) -> Dataset:
 
     `settings` are this view's defaults for the generators and for `standardize`.
     """
-    name, chosen = _choose(default, settings)
-    if name in DATASETS:
-        return compute(load_dataset, name, **chosen)
-    if name == "drawn":
-        return compute(points_dataset, link.get("data.points") or "", **chosen)
-    frame = compute(read_table, st.session_state["upload"])
-    with run.current().places["data"]:
-        label = controls.menu("Label", "data.label", list(frame.columns), propose_label(frame))
-    return compute(Dataset.from_frame, frame, label=label, **chosen)
+    picker = _Picker(default, settings)
+    usual = DATASETS[picker.name].standardize if picker.name in DATASETS else picker.name != "drawn"
+    with picker.tabs["Columns"]:
+        standardize = controls.switch(
+            "Standardise the numbers", "data.standardize", settings.get("standardize", usual),
+            help="Subtract the mean and divide by the standard deviation. Turn it off to match a "
+            "calculation by hand.",
+        )  # fmt: skip
+    if picker.name in DATASETS:
+        data = compute(load_dataset, picker.name, **picker.settings, standardize=standardize)
+        picker.preview(data.frame)
+    elif picker.name == "drawn":
+        data = compute(points_dataset, data_drawing.points(), standardize)
+        picker.preview(data.frame)
+    else:
+        frame = picker.uploaded()
+        data = data_columns.choose_roles(
+            frame, standardize, picker.label, picker.tabs["Columns"], picker.shows("Columns")
+        )
+    picker.sum_up(data)
+    if picker.shows("Columns"):
+        with picker.tabs["Columns"]:
+            data_columns.show_encoding(data)
+    return data
 
 
 def choose_frame(default: str = "penguins", **settings: Any) -> pd.DataFrame:
     """The visitor's data as a plain table, for views that pick their own columns."""
-    name, chosen = _choose(default, settings)
-    if name in DATASETS:
-        return compute(load_frame, name, **chosen)
-    if name == "drawn":
-        return compute(read_points, link.get("data.points") or "")
-    return compute(read_table, st.session_state["upload"])
+    picker = _Picker(default, settings)
+    picker.tabs["Columns"].caption("This view picks its own columns, and uses them as they are.")
+    if picker.name == "upload":
+        frame = picker.uploaded()
+        picker.summary.caption(f"{counted(len(frame), 'row')}{_noted(frame.attrs['notes'])}")
+        return frame
+    if picker.name == "drawn":
+        frame = compute(read_points, data_drawing.points())
+    else:
+        frame = compute(load_frame, picker.name, **picker.settings)
+    picker.preview(frame)
+    return frame
 
 
 def edit_point(data: Dataset, x: float, y: float, class_index: int) -> None:
@@ -47,43 +84,71 @@ def edit_point(data: Dataset, x: float, y: float, class_index: int) -> None:
     except LabError as error:
         st.toast(escape.markdown(error))
         return
-    link.forget("data.")
-    link.put("data", "drawn")
-    link.put("data.points", points)
-    link.put("data.standardize", str(int(data.standardize)))
+    data_source.switch(
+        "drawn", {"data.points": points, "data.standardize": f"{data.standardize:d}"}
+    )
 
 
-def _choose(default: str, settings: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    with run.current().places["data"]:
-        names = {name: builtin.title for name, builtin in DATASETS.items()} | {"drawn": "Drawn"}
-        names |= {"upload": "Your upload"} if "upload" in st.session_state else {}
-        name = controls.menu("Data", "data", names, default, then=lambda: link.forget("data."))
-        with st.popover("Upload or adjust", width="stretch"):
-            st.file_uploader("Your table", key="uploader", on_change=_keep_upload)
-            builtin = DATASETS.get(name)
-            chosen = {}
-            for key, usual in builtin.settings.items() if builtin else ():
-                low, high = _RANGES[key]
-                usual = type(low)(settings.get(key, usual))
-                chosen[key] = controls.number(key, f"data.{key}", low, high, usual)
-            usual = settings.get("standardize", builtin.standardize if builtin else name != "drawn")
-            chosen["standardize"] = controls.switch("Standardise", "data.standardize", usual)
-    return name, chosen
+class _Picker:
+    """Draws all that comes before the data, so that a LabError leaves it in place."""
+
+    def __init__(self, default: str, settings: dict[str, Any]) -> None:
+        data_upload.admit()
+        upload = st.session_state.get("upload")
+        names = {name: builtin.title for name, builtin in DATASETS.items()}
+        names |= {"drawn": "Drawn or typed"} | ({} if upload is None else {"upload": "Your table"})
+        with run.current().places["data"]:
+            self.name = controls.menu("Data", "data", names, default, then=data_source.resume)
+            box = st.popover("Upload or adjust", width="stretch", key="picker", on_change="rerun")
+            self.label, self.summary = st.container(), st.container()
+        data_source.remember(self.name)
+        self.open = bool(box.open)
+        if link.get("data") == "upload" and upload is None:
+            with self.summary:
+                warn(f"A link cannot carry a file, so this is {names[self.name]}. Upload the file.")
+        if (refusal := data_upload.refusal()) and not self.open:
+            with self.summary:
+                warn(refusal)
+
+        with box, st.container(width=660, key="picker-body"):
+            data_upload.uploader()
+            tabs = st.tabs(TABS, key=data_source.TAB, on_change="rerun")
+        self.tabs = dict(zip(TABS, tabs, strict=True))
+        with self.tabs["Data"]:
+            builtin = DATASETS.get(self.name)
+            self.settings = data_settings.choose(builtin, settings) if builtin else {}
+        for tab, draw in (
+            ("Paste", data_upload.paste_box),
+            ("Draw", data_drawing.canvas),
+            ("Type", data_drawing.typing_box),
+        ):
+            if self.shows(tab):
+                with self.tabs[tab]:
+                    draw()
+
+    def shows(self, tab: str) -> bool:
+        return self.open and bool(self.tabs[tab].open)
+
+    def uploaded(self) -> pd.DataFrame:
+        with self.tabs["Data"]:
+            frame = data_upload.read(self.shows("Data"))
+        self.preview(frame)
+        return frame
+
+    def preview(self, frame: pd.DataFrame) -> None:
+        if self.shows("Data"):
+            with self.tabs["Data"]:
+                data_columns.show_rows(frame)
+
+    def sum_up(self, data: Dataset) -> None:
+        scaled = data.standardize and "number" in data.roles.values()
+        sizes = f"{counted(len(data.y), 'row')}, {counted(len(data.roles), 'feature')}"
+        notes = [*data.frame.attrs.get("notes", []), *data.notes]
+        self.summary.caption(f"{sizes}{', standardised' * scaled}{_noted(notes)}")
+        if self.name == "upload" and data.warnings:
+            with self.summary:
+                warn(data.warnings[0])
 
 
-_RANGES: dict[str, tuple[Any, Any]] = {
-    "n": (10, 100_000),
-    "noise": (0.0, 3.0),
-    "classes": (2, 10),
-    "dimensions": (1, 50),
-    "imbalance": (0.0, 0.95),
-    "label_noise": (0.0, 0.5),
-    "seed": (0, 999_999),
-}
-
-
-def _keep_upload() -> None:
-    if file := st.session_state["uploader"]:
-        st.session_state["upload"] = Upload(file.getvalue(), file.name)
-        link.forget("data.")
-        link.put("data", "upload")
+def _noted(notes: list[str]) -> str:
+    return f". **See {counted(len(notes), 'note')}** under this button." if notes else ""

@@ -5,6 +5,7 @@ The first row names the columns unless it starts with a number. The label comes 
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 import numpy as np
@@ -49,18 +50,64 @@ def points_dataset(text: str, standardize: bool = False) -> Dataset:
     """Every column but the last is a feature, since someone took the trouble to enter it."""
     frame = read_points(text)
     *features, label = frame.columns
+    if not features:
+        raise LabError("Each row needs at least one feature before its label.")
     if frame[label].nunique() < 2:
         raise LabError("Draw or type points of at least two classes, under Upload or adjust.")
     return Dataset.from_frame(frame, label, features, standardize)
 
 
-def toggle_point(
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """Points on a canvas, which may still be too few to learn from."""
+
+    frame: pd.DataFrame
+
+    @classmethod
+    def of(cls, text: str) -> "Sketch":
+        frame = read_points(text)
+        if frame.shape[1] != 3 or not all(is_number(frame[c]) for c in frame.columns[:2]):
+            raise LabError("These rows are not two numbers and a label. Clear them to draw afresh.")
+        return cls(frame)
+
+    @property
+    def labels(self) -> pd.Series:
+        return self.frame.iloc[:, -1].map(spell)
+
+    @property
+    def classes(self) -> list[str]:
+        return [spell(value) for value in sorted(self.frame.iloc[:, -1].dropna().unique())]
+
+    @property
+    def brushes(self) -> list[str]:
+        """The classes so far, and enough new ones to leave a choice."""
+        return sorted(
+            [*self.classes, *_spare(self.classes)][: min(max(len(self.classes) + 1, 3), 10)]
+        )
+
+    def extent(self, name: str) -> tuple[float, float]:
+        """From -3 to 3, or further if the points go further."""
+        values = self.frame[name].dropna()
+        low, high = float(min([-3, *values])), float(max([3, *values]))
+        return low - 0.05 * (high - low) * (low < -3), high + 0.05 * (high - low) * (high > 3)
+
+    def clicked(self, x: float, y: float, label: str) -> str:
+        """The text of these points after a click."""
+        spans = [float(np.ptp(self.extent(c))) for c in self.frame.columns[:2]]
+        return write_points(_toggle(self.frame, (x, y), label, spans))
+
+
+def _spare(classes: list[str]) -> list[str]:
+    return [str(k) for k in range(len(classes) + 3) if str(k) not in classes]
+
+
+def _toggle(
     frame: pd.DataFrame, point: Sequence[float], label: str, spans: Sequence[float]
 ) -> pd.DataFrame:
     """Remove the row under a click, or else add one. `spans` is the extent of each axis."""
     offsets = (frame.iloc[:, :-1].to_numpy(float) - np.asarray(point)) / np.asarray(spans)
     distances = np.nan_to_num(np.linalg.norm(offsets, axis=1), nan=np.inf)
-    if len(frame) and distances.min() < 0.015:
+    if len(frame) and distances.min() < 0.018:
         return frame.drop(index=frame.index[distances.argmin()])
     row = [*(_rounded(x, span) for x, span in zip(point, spans, strict=True)), label]
     return pd.DataFrame([*frame.to_numpy(object).tolist(), row], columns=frame.columns)
@@ -83,9 +130,8 @@ def edited_points(data: Dataset, x: float, y: float, class_index: int) -> str:
         if frame[name].map(spell).str.len().max() > 8:  # simulated digits would swell the link
             frame[name] = [_rounded(value, span / 10) for value in frame[name]]
     frame[data.label] = np.array(data.classes, object)[data.y]
-    spare = (str(k) for k in range(len(data.classes), 999) if str(k) not in data.classes)
-    label = data.classes[class_index] if class_index < len(data.classes) else next(spare)
-    edited = toggle_point(frame, point.tolist(), label, spans)
+    label = [*data.classes, _spare(data.classes)[0]][min(class_index, len(data.classes))]
+    edited = _toggle(frame, point.tolist(), label, spans)
     if edited[data.label].nunique() < 2:
         raise LabError("That is the last point of its class, and two classes are needed.")
     return write_points(edited)
@@ -98,7 +144,8 @@ def _rounded(value: float, span: float) -> float:
 def _typed(cells: list[str]) -> pd.Series:
     column = pd.Series([cell or None for cell in cells], dtype="str")
     numeric = all(_NUMBER.fullmatch(cell) for cell in cells if cell)
-    numbers = pd.to_numeric(column) if numeric else column
+    codes = any(re.fullmatch(r"0\d+|\d{19,}", cell) for cell in cells)
+    numbers = pd.to_numeric(column) if numeric and not codes else column
     return numbers if is_number(numbers) else column
 
 

@@ -62,6 +62,14 @@ def propose_label(frame: pd.DataFrame) -> str:
     return str((named or ends or words or classes or usable or list(frame.columns))[-1])
 
 
+def propose_threshold(column: pd.Series) -> tuple[float, float, float] | None:
+    """The lowest, highest and usual place to split a numeric label of three values or more."""
+    if not is_number(column) or column.nunique() < 3:
+        return None
+    highest = float(column[column < column.max()].max())
+    return float(column.min()), highest, min(float(column.median()), highest)
+
+
 def propose_weight(frame: pd.DataFrame) -> str | None:
     """The column of counts, if the table has one row for each combination of categories."""
     for name in frame.columns:

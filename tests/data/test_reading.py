@@ -205,6 +205,7 @@ def test_unicode_forms_merge():
         (b"PK\x03\x04 cut short", {}, "damaged"),
         (b"x,y\n1,a\n2,b,c\n3,a\n4,b", {}, "Row 3 has 3 cells"),
         (b"x,y\n1,5,a\n1,25,b\n2,5,a", {}, "decimal comma"),
+        (b"height\n1,75\n2\n1,8\n1,6", {}, "“1,75” could be one number"),
         (b"x,y\n1,\xe9", {"encoding": "utf-8"}, "encoding"),
         (b"x,y\n1,2", {"encoding": "klingon"}, "encoding"),
         (b"x,y\n1,2", {"header": 9}, "Row 9"),

@@ -87,6 +87,8 @@ def read(text: bytes, separator: str | None, header: int | None, decimal: str | 
     for row in islice(reader, HEAD):
         head.append(row)
         ends.append(reader.line_num)
+    if separator is None and found.separator == ",":
+        _check_not_one_column(head)
     layout = find_layout(head, header)
     check_size(0, len(layout.names))
     body, grid = head[layout.start :], None
@@ -113,6 +115,17 @@ def _sniff(text: bytes) -> Dialect:
         raise LabError("The separator is unclear: several fit equally well. Choose the separator.")
     quote = "'" if found.quotechar == "'" else '"'
     return Dialect(found.delimiter, quote, "\\" if found.escapechar == "\\" else None)
+
+
+def _check_not_one_column(head: list[Row]) -> None:
+    name, *rows = [row for row in head if row] or [[]]
+    cells = [",".join(row) for row in rows]
+    numbers = all(re.fullmatch(r"-?\d+(,\d+)?", cell) for cell in cells)
+    if len(name) == 1 and numbers and (example := next((c for c in cells if "," in c), None)):
+        raise LabError(
+            f"{quoted(example)} could be one number with a decimal comma, or two numbers. "
+            "Choose the separator: none for one number, or comma for two."
+        )
 
 
 def _count(text: bytes, byte: bytes) -> int:

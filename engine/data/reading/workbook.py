@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from itertools import chain, islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -18,21 +19,30 @@ from engine.errors import LabError
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, and the older .xls
 
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError)
 _FILLED_CELL = re.compile(rb'[<:]c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 _EITHER_WAY = re.compile(EITHER_WAY)
 
 
+def sheet_names(content: bytes) -> list[str]:
+    """Empty, unless this is a workbook that can be opened."""
+    with suppress(LabError, *_DAMAGE):
+        if content.startswith(SIGNATURES):
+            return _open(content).sheet_names
+    return []
+
+
 def read(content: bytes, sheet: str | None, header: int | None) -> Grid:
     try:
+        book = _open(content)
         if content.startswith(b"PK"):
-            _check_unpacked(zipfile.ZipFile(io.BytesIO(content)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            _check_extent(zipfile.ZipFile(io.BytesIO(content)))
         if sheet is not None and sheet not in book.sheet_names:
             names = listed(map(quoted, book.sheet_names), 12)
             raise LabError(f"There is no sheet {quoted(sheet)}. The sheets are {names}.")
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         chosen = _first_table(book, shown if sheet is None else [sheet])
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+    except _DAMAGE:
         raise LabError(
             "The workbook is damaged or has a password. Save it again as .xlsx or CSV."
         ) from None
@@ -49,8 +59,13 @@ def read(content: bytes, sheet: str | None, header: int | None) -> Grid:
     return grid
 
 
+def _open(content: bytes) -> CalamineWorkbook:
+    if content.startswith(b"PK"):
+        _check_unpacked(zipfile.ZipFile(io.BytesIO(content)))
+    return CalamineWorkbook.from_filelike(io.BytesIO(content))
+
+
 def _check_unpacked(archive: zipfile.ZipFile) -> None:
-    """A sheet is loaded as a full rectangle, so one far-off cell can cost gigabytes."""
     if not any(name.endswith("workbook.xml") for name in archive.namelist()):
         raise LabError("This is an archive, not an .xlsx workbook. Save the table as CSV or .xlsx.")
     size = sum(entry.file_size for entry in archive.infolist())
@@ -59,6 +74,10 @@ def _check_unpacked(archive: zipfile.ZipFile) -> None:
             f"The workbook unpacks to {size >> 20:,} MB, and the limit is "
             f"{MOST_UNPACKED_BYTES >> 20} MB. Save the sheet as CSV."
         )
+
+
+def _check_extent(archive: zipfile.ZipFile) -> None:
+    """A sheet is loaded as a full rectangle, so one far-off cell can cost gigabytes."""
     for name in filter(re.compile(r".*worksheets/[^/]+\.xml$").match, archive.namelist()):
         height, letters, tail = 0, {b"A"}, b""
         with archive.open(name) as xml:
