@@ -210,7 +210,7 @@ def test_an_unseen_category_is_left_out_and_that_is_said(model):
     with pytest.warns(UserWarning, match="unseen in training"):
         assert_allclose(model.predict_proba([["c"]]), [[2 / 3, 1 / 3]])
     assert model.notes([["c"], ["a"], [None]]) == [
-        "Column 0 never had c in training, so it is left out of 1 prediction."
+        "Column 0 never had “c” in training, so it is left out of 1 prediction."
     ]
 
 

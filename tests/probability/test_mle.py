@@ -103,6 +103,13 @@ def test_tall_densities_overflow():
     assert underflow(typed_sample("uniform", "0 0.01"), 200).lost_at == 155
 
 
+def test_factors_above_one_half_leave_the_product_stuck():
+    run = underflow(typed_sample("uniform", "0 1.5"), 2000)
+    assert run.stuck
+    assert run.products[-1] == 5e-324
+    assert run.sums[-1] == pytest.approx(-2000 * np.log(1.5))
+
+
 @pytest.mark.parametrize("name", FAMILIES)
 def test_the_product_and_the_sum_peak_together(name):
     run = underflow(drawn(name, 300), 300)

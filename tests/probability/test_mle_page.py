@@ -35,8 +35,8 @@ def test_the_second_exponential_example(rate, likelihood):
 @pytest.mark.parametrize(
     "query",
     [
-        "view=fit&reveal=1&sample.source=typed&solid=1",
-        "view=fit&sample.source=sampled&areas=1",
+        "view=fit&reveal=1&sample.source=typed&surface=likelihood",
+        "view=fit&sample.source=sampled&areas=1&surface=log",
         "view=fit&sample.source=file",
         "view=why-logs",
         "view=how-good&n=30",

@@ -1,7 +1,7 @@
 """Bayes' rule in log space: log P(class | x) = log P(class) + log p(x | class) - log p(x)."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from typing import Any, Protocol, Self
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.classify.base import Classifier
+from engine.data.names import counted, listed
 from engine.errors import LabError
 from engine.probability.distributions.base import log
 from engine.probability.distributions.discrete import shares
@@ -99,7 +100,7 @@ class GenerativeClassifier(Classifier, ABC):
         if not 0 <= n <= (most := MOST_SAMPLED_CELLS // self.n_features_in_):
             raise LabError(f"Sample from 0 to {most:,} rows.")
         if label is not None and label not in self.classes_.tolist():
-            raise LabError(f"Choose a class from: {listing(self.classes_)}.")
+            raise LabError(f"Choose a class from: {listed(self.classes_)}.")
         rng, k = np.random.default_rng(seed), len(self.classes_)
         y = rng.choice(k, n, p=self.priors_ if label is None else self.classes_ == label)
         counts = np.bincount(y, minlength=k)
@@ -117,7 +118,7 @@ class GenerativeClassifier(Classifier, ABC):
         notes = [*self.notes_, *self._left_out(self._new_rows(X))]
         if stuck := int(np.isneginf(self.predict_joint_log_proba(X)).all(axis=1).sum()):
             notes.append(
-                f"Every class gives probability 0 to {stuck:,} row{'s' * (stuck > 1)}. "
+                f"Every class gives probability 0 to {counted(stuck, 'row')}. "
                 "Bayes' rule is then 0/0, so the prior is given instead."
             )
         return notes
@@ -160,9 +161,3 @@ def not_negative(name: str, value: float) -> float:
     if not 0 <= value < np.inf:
         raise LabError(f"{name} must be a number from 0 up, not {value}.")
     return value
-
-
-def listing(things: Iterable[Any], most: int = 4) -> str:
-    """Such as "a, b, c, d and 7 more"."""
-    names = [str(thing)[:40] for thing in things]
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints
-from engine.classify.generative.bayes import blocks, listing
+from engine.classify.generative.bayes import blocks
 from engine.classify.generative.gaussian import Gaussians
+from engine.data.names import counted, listed, quoted
 from engine.errors import LabError
 from engine.probability.distributions import Categorical, Family, Gaussian
 from engine.probability.distributions.base import log
@@ -100,9 +101,10 @@ class Columns:
         for j, (states, _) in self.tables.items():
             column = _column(X, j)
             if len(new := column[(states.get_indexer(column) < 0) & pd.notna(column)]):
+                which = listed(map(quoted, pd.unique(new)))
                 notes.append(
-                    f"{_called(self.names[j])} never had {listing(pd.unique(new))} in training, "
-                    f"so it is left out of {len(new):,} prediction{'s' * (len(new) > 1)}."
+                    f"{_called(self.names[j])} never had {which} in training, "
+                    f"so it is left out of {counted(len(new), 'prediction')}."
                 )
         return notes
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.classify.generative.bayes import GenerativeClassifier, blocks, listing
+from engine.classify.generative.bayes import GenerativeClassifier, blocks
+from engine.data.names import listed
 from engine.errors import LabError
 from engine.probability.distributions import Gaussian
 from engine.probability.distributions.base import mean
@@ -107,12 +108,12 @@ class Gaussians:
         overall = within + (share * (means - centre) ** 2).sum(axis=0)
         self.varies = overall > 0
         if not self.varies.all():
-            still = listing(compress(names, ~self.varies))
+            still = listed(compress(names, ~self.varies))
             self.notes.append(f"Columns that never vary were left out: {still}.")
         if (unseen := (sizes == 0) & self.varies).any():
             self.notes.append(
                 "A class with no value in a column was given the column's overall mean and "
-                f"variance: {listing(compress(names, unseen.any(axis=0)))}."
+                f"variance: {listed(compress(names, unseen.any(axis=0)))}."
             )
             spreads = np.where(unseen, overall, spreads)
         means = np.where(sizes == 0, centre, means)
@@ -132,7 +133,7 @@ class Gaussians:
         said = f"raised to a floor of {floor:g} times the pooled variance"
         if spreads.ndim == 2:
             if (low := (spreads < floor * unit).any(axis=0) & self.varies).any():
-                which = listing(compress(names, low))
+                which = listed(compress(names, low))
                 self.notes.append(f"A class has next to no variance in {which}. It was {said}.")
             return np.asarray(np.maximum(spreads, floor * unit))
         units = np.outer(np.sqrt(unit), np.sqrt(unit))

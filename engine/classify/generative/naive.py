@@ -12,12 +12,12 @@ from engine.arrays import Floats, Ints
 from engine.classify.generative.bayes import (
     ClassDensities,
     GenerativeClassifier,
-    listing,
     not_negative,
 )
 from engine.classify.generative.columns import Columns
 from engine.classify.generative.counts import Bernoullis, Multinomials
 from engine.classify.generative.products import cells_of
+from engine.data.names import listed
 from engine.errors import LabError
 
 COUNTERS = {"bernoulli": Bernoullis, "multinomial": Multinomials}
@@ -120,7 +120,7 @@ class MixedNaiveBayes(_OnTables):
     def _fit_densities(self, X: Any, y: Ints, weights: Floats | None) -> ClassDensities:
         names = list(self._names())
         if unknown := [name for name in self.categorical if name not in names]:
-            raise LabError(f"There is no column {listing(unknown)}.")
+            raise LabError(f"There is no column {listed(unknown)}.")
         numeric = [
             j
             for j, (_, column) in enumerate(pd.DataFrame(X, copy=False).items())

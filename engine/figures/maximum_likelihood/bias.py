@@ -26,6 +26,7 @@ def _one_sample(run: VarianceBias, repeats: Ints) -> Panel:
     own = [{"x": [m], "y": [v]} for m, v in zip(means, lowest, strict=True)]
     true = [{"y": [height]} for height in lowest + means**2]
     values = [{"x": run.samples[:, k].copy()} for k in repeats]
+    labelled = {"mode": "markers+text", "text": ["MLE"], "textposition": "bottom center"}
     traces = [
         line([0, 0], [0, 4 * run.variance], color=GREEN, dash="dot", hoverinfo="skip"),
         line(centres, [], color=GREY, frames=[{"y": curve} for curve in curves], hoverinfo="skip"),
@@ -39,7 +40,7 @@ def _one_sample(run: VarianceBias, repeats: Ints) -> Panel:
             frames=values,
         ),
         dots([0], [], "true mean", GREEN, "square", 12, frames=true),
-        dots([], [], color=BLUE, size=12, frames=own, cliponaxis=False),
+        dots([], [], color=BLUE, size=12, frames=own) | labelled,
     ]
     x, y = axis("centre", centres[[0, -1]]), axis("mean squared distance", (0, 4 * run.variance))
     return Panel("Its own mean is always nearest", x, y, traces)

@@ -1,5 +1,7 @@
 """The density over the data, beside the likelihood and its logarithm."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.arrays import Floats
@@ -12,17 +14,23 @@ from engine.probability.distributions import Gamma
 from engine.probability.mle.landscape import Grid, Landscape
 from engine.probability.mle.spelling import from_log, plain, power_of_ten
 
+_SCENE = {"camera": {"eye": {"x": -1.25, "y": -1.9, "z": 0.6}, "center": {"z": -0.3}}}
+
 
 def fit_chart(
-    land: Landscape, reveal: bool = False, areas: bool = False, solid: bool = False
+    land: Landscape, reveal: bool = False, areas: bool = False, surface: str = "maps"
 ) -> Chart:
-    """With `reveal` the guess travels to the maximum. `solid` draws two parameters in 3-D."""
-    if len(land.dials) == 1:
-        panels = _curves(land, reveal, areas)
-    else:
-        panels = _solids(land, reveal) if solid else _maps(land, reveal)
+    """With `reveal` the guess travels to the maximum.
+
+    Two parameters are drawn as "maps", or in 3-D as the "likelihood" or its "log".
+    """
+    heights = heights_panel(land, reveal, areas)
     captions = [_caption(land, k) for k in range(len(land.path))] if reveal else []
-    return Chart(heights_panel(land, reveal, areas), *panels, captions=captions)
+    if len(land.dials) == 1:
+        return Chart(heights, *_curves(land, reveal, areas), captions=captions)
+    if surface == "maps":
+        return Chart(heights, *_maps(land, reveal), captions=captions)
+    return Chart(heights, _solid(land, reveal, surface == "log"), captions=captions, scene2=_SCENE)
 
 
 def _caption(land: Landscape, k: int) -> str:
@@ -114,29 +122,26 @@ def _over(
     land: Landscape, grid: Grid, title: str, traces: list[Spec], z: Spec | None = None
 ) -> Panel:
     x, y = (
-        axis(dial.symbol if z else dial.label, (values[0], values[-1]), showgrid=bool(z), nticks=5)
+        axis(dial.label, (values[0], values[-1]), showgrid=bool(z), nticks=5)
         for dial, values in zip(land.dials, grid.axes, strict=True)
     )
     return Panel(title, x, y, traces, z=z)
 
 
-def _solids(land: Landscape, reveal: bool) -> list[Panel]:
-    (xs, ys), unit = land.path.T, land.path_logs[-1]
-
-    def solid(title: str, name: str, grid: Grid, z: Floats, along: Floats) -> Panel:
-        surface = {
-            "type": "surface", "x": grid.axes[0][::2], "y": grid.axes[1][::2],
-            "z": z[::2, ::2].astype("f4"), "colorscale": [[0, GREY], [1, BLUE]],
-            "showscale": False, "opacity": 0.85,
-        }  # fmt: skip
-        marks = [dots(xs[:1], ys[:1], color=BLUE, z=along[:1])]
-        marks += [_traveller(xs, ys, along)] if reveal else []
-        balls = [m | {"type": "scatter3d", "marker": m["marker"] | {"size": 6}} for m in marks]
-        return _over(land, grid, title, [surface, *balls], axis(name, span(z, along[-1]), nticks=4))
-
-    near, along = np.exp(land.peak.logs - unit), np.exp(land.path_logs - unit)
-    logs = np.maximum(land.whole.logs, _depth(land))
-    return [
-        solid(f"Likelihood{_closer(land)}", "L ÷ max", land.peak, near, along),
-        solid("Log-likelihood", "log L", land.whole, logs, land.path_logs),
-    ]
+def _solid(land: Landscape, reveal: bool, logged: bool) -> Panel:
+    (xs, ys), top = land.path.T, land.path_logs[-1]
+    if logged:
+        grid, title, name = land.whole, "Log-likelihood", "log L"
+        z, along = np.maximum(grid.logs, _depth(land)), land.path_logs
+    else:
+        grid, title, name = land.peak, f"Likelihood{_closer(land)}", "L ÷ its peak"
+        z, along = np.exp(grid.logs - top), np.exp(land.path_logs - top)
+    surface = {
+        "type": "surface", "x": grid.axes[0][::2], "y": grid.axes[1][::2], "z": z[::2, ::2],
+        "colorscale": [[0, GREY], [1, BLUE]], "showscale": False, "opacity": 0.85,
+    }  # fmt: skip
+    marks = [dots(xs[:1], ys[:1], color=INK, z=along[:1])]
+    marks += [_traveller(xs, ys, along)] if reveal else []
+    balls = [mark | {"type": "scatter3d", "marker": mark["marker"] | {"size": 6}} for mark in marks]
+    up = axis(name, span(z, along[-1]), nticks=4)
+    return replace(_over(land, grid, title, [surface, *balls], up), width=1.8)

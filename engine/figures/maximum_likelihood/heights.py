@@ -22,6 +22,8 @@ def heights_panel(land: Landscape, reveal: bool, areas: bool) -> Panel:
     stems = _some(values[values <= xs[-1]])
     tops = np.exp(sample.log_heights(stems, **land.guess))
     backdrop = _backdrop(sample, xs, values, counts)
+    seen = curves[:, 8:] if sample.family is Gamma else curves  # it may be infinite at 0
+    tallest = max(1.15 * seen[-1].max(), seen[0].max(), *tops, *(b["y"].max() for b in backdrop))
 
     shade = {"fill": "tozeroy", "fillcolor": translucent(BLUE, 0.12)} if areas else {}
     traces = [*backdrop, _stems(stems, tops)]
@@ -35,15 +37,12 @@ def heights_panel(land: Landscape, reveal: bool, areas: bool) -> Panel:
     heads = dots(stems, tops, color=BLUE, size=11 if len(stems) <= 12 else 6, cliponaxis=False)
     heads["hovertemplate"] = "height %{y:.4g} at %{x}<extra></extra>"
     if len(values) <= MOST_LABELS:
-        powers = [f"<sup>{plain(count)}</sup>" * bool(count != 1) for count in counts]
-        labels = [plain(top, 3) + power for top, power in zip(tops, powers, strict=True)]
+        labels = _labels(stems / (np.ptp(xs) or 1), tops, counts, tallest)
         heads |= {"mode": "markers+text", "text": labels, "textposition": "top right"}
     traces.append(heads)
     if reveal:
         traces.append(moving | {"frames": [{"y": curve} for curve in curves]})
 
-    seen = curves[:, 8:] if sample.family is Gamma else curves  # it may be infinite at 0
-    tallest = max(1.15 * seen[-1].max(), seen[0].max(), *tops, *(b["y"].max() for b in backdrop))
     name = "probability" if sample.family.discrete else "density"
     title = "Each value's height"
     if sample.family is Categorical and len(xs) < len(sample.states):
@@ -80,6 +79,17 @@ def _tally(sample: Sample) -> tuple[Floats, Floats]:
 def _some(values: Floats) -> Floats:
     ranks = np.linspace(0, len(values) - 1, min(len(values), MOST_STEMS)).round().astype(int)
     return np.asarray(values[ranks])
+
+
+def _labels(across: Floats, tops: Floats, counts: Floats, tallest: float) -> list[str]:
+    """Each height to the power of its count, unless it would run into a label on its right."""
+    labels, taken = [""] * len(tops), np.zeros(len(tops), bool)
+    for i in reversed(range(len(tops))):
+        near = (across - across[i] < 0.17) & (np.abs(tops - tops[i]) < 0.06 * tallest)
+        if not (near & taken).any():
+            power = f"<sup>{plain(counts[i])}</sup>" * bool(counts[i] != 1)
+            labels[i], taken[i] = plain(tops[i], 3) + power, True
+    return labels
 
 
 def _stems(x: Floats, tops: Floats) -> Spec:

@@ -61,10 +61,10 @@ def _histogram(run: Spread, errors: Floats) -> Panel:
     """Errors in units of their own spread, so that only the shape changes with N."""
     frames: list[Spec] = []
     for n, estimates, error in zip(run.sizes, run.estimates, errors, strict=True):
-        width, first = 0.4 * error, run.truth - (REACH + 1) * error
+        width, first = 0.4 * error, run.truth - REACH * error
         if run.on_lattice:  # equally many possible estimates in each bin
             width, first = max(round(width * n), 1) / n, (np.floor(first * n) - 0.5) / n
-        edges = first + width * np.arange(2 * (REACH + 1) * error / width + 3)
+        edges = first + width * np.arange(2 * REACH * error / width + 3)
         density = np.histogram(estimates, edges)[0] / len(estimates) * error / width
         frames.append({"x": (edges - run.truth) / error, "y": np.append(density, 0)})
     bars = line([], [], frames=frames, fill="tozeroy", fillcolor=translucent(BLUE, 0.2))
@@ -89,11 +89,11 @@ def _intervals(run: Spread, errors: Floats, covered: Floats) -> Panel:
     def those(hit: bool, name: str, color: str, symbol: str) -> Spec:
         chosen = covered[:, : len(rows)] == hit
         frames = [
-            {"x": x[which].ravel(), "y": np.repeat(rows[which], 3)}
+            {"x": np.where(which[:, None], x, np.nan).ravel()}
             for x, which in zip(ends, chosen, strict=True)
         ]
         marker = {"symbol": symbol, "size": 5 if hit else 7, "color": color}
-        return line([], [], name, color, frames=frames, hoverinfo="skip") | {
+        return line([], np.repeat(rows, 3), name, color, frames=frames, hoverinfo="skip") | {
             "mode": "lines+markers", "marker": marker,
         }  # fmt: skip
 

@@ -9,6 +9,9 @@ from engine.figures.traces import dots, line, span, trail
 from engine.probability.mle.spelling import plain, power_of_ten
 from engine.probability.mle.underflow import Underflow
 
+# Where the cross's label clears the line: falling or rising, and then early or late.
+_SIDES = (("top right", "bottom left"), ("bottom right", "top left"))
+
 
 def why_logs_chart(run: Underflow) -> Chart:
     tops = run.product_curves.max(axis=1, keepdims=True)
@@ -45,18 +48,20 @@ def _sinking(run: Underflow) -> Panel:
         product | {"frames": [{"upto": int(end) + 1} for end in ends]},
         *trail(n, truth, np.arange(len(n)), "sum of logs", BLUE),
     ]
+    early = bool(last < 0.55 * n[-1])  # which side of the panel the line leaves free
     if lost := run.lost_at:
         said = f"{plain(run.products[lost - 1])} from N = {lost:,}"
-        side = "top right" if lost < 0.6 * n[-1] else "bottom left"
+        side = _SIDES[bool(edge > 0)][not early]
         cross = dots([], [edge], color=RED, symbol="x", size=14, text=[said], textposition=side)
-        frames = [{"x": [lost] if size >= lost else []} for size in n]
+        frames = [{"x": [lost if size >= lost else None]} for size in n]
         traces.append(cross | {"mode": "markers+text", "frames": frames})
     note = {
-        "x": 0, "y": edge, "text": "largest float" if edge > 0 else "smallest float",
-        "xanchor": "left", "yanchor": "top", "showarrow": False, "font": {"color": RED},
+        "x": n[-1] * early, "y": edge, "text": "largest float" if edge > 0 else "smallest float",
+        "xanchor": "right" if early else "left", "showarrow": False, "font": {"color": RED},
+        "yanchor": "bottom" if (edge > 0) == early else "top",
     }  # fmt: skip
-    every = 10 ** np.floor(np.log10(np.ptp(heights) / 2))
-    every *= next(m for m in (1, 2, 5) if np.ptp(heights) / (m * every) <= 10)
+    every = 10 ** np.floor(np.log10(np.ptp(heights) / 8))
+    every *= next(m for m in (1, 2, 5, 10) if np.ptp(heights) / (m * every) <= 9)
     ticks = np.arange(np.ceil(heights[0] / every), heights[1] / every) * every
     labels = [power_of_ten(int(tick)) if tick else "1" for tick in ticks]
     y = axis("likelihood", heights, tickvals=ticks.tolist(), ticktext=labels)

@@ -144,7 +144,7 @@ def suggest_column(family: str, frame: pd.DataFrame) -> str:
 
     def fits(column: pd.Series) -> bool:
         try:
-            return bool(sample_of(family, column.to_numpy()).best)
+            return bool(column_sample(family, head, column.name).best)
         except LabError:
             return False
 

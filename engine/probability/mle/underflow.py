@@ -32,6 +32,11 @@ class Underflow:
         return int(lost[0]) + 1 if len(lost) else None
 
     @property
+    def stuck(self) -> bool:
+        """Whether the product stalled just above 0: factors over 1/2 round it back up for ever."""
+        return self.lost_at is None and bool(self.sums[-1] < np.log(self.limits[0]) - 1)
+
+    @property
     def usable(self) -> Ints:
         """The frames in which the product still has a peak, with all its digits."""
         tops = self.product_curves.max(axis=1)

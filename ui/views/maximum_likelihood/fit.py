@@ -15,6 +15,7 @@ from ui.layout import facts, maths, more, panel, say, show
 from ui.views.maximum_likelihood.sample_picker import choose_sample, turn
 
 MOST_CHOICES = 20
+SURFACES = {"maps": "From above", "likelihood": "Likelihood in 3-D", "log": "Its log in 3-D"}
 
 
 def draw() -> None:
@@ -29,11 +30,11 @@ def draw() -> None:
         reveal = controls.switch("Reveal the maximum", "reveal")
     with more():
         areas = len(guess) == 1 and controls.switch("Compare the areas", "areas")
-        solid = len(guess) == 2 and controls.switch("Surfaces in 3-D", "solid")
+        surface = controls.menu("Surface", "surface", SURFACES) if len(guess) == 2 else "maps"
 
     land = compute(landscape, sample, guess)
 
-    show(fit_chart(land, reveal, areas, solid), seconds=2.5)
+    show(fit_chart(land, reveal, areas, surface), height=390 if reveal else None, seconds=2.5)
     _name_facts(land)
     say(f"{_guessed(land)} {_areas(land) if areas else _best(land) if reveal else ''}")
     if sample.notes:
@@ -41,10 +42,11 @@ def draw() -> None:
     if reveal:
         st.markdown(derivation(sample).markdown())
     maths(
-        r"$$L(\theta) = \prod_{i=1}^N p(x_i \mid \theta), \qquad"
+        "$$\n"
+        r"L(\theta) = \prod_{i=1}^N p(x_i \mid \theta), \qquad"
         r" \ell(\theta) = \log L(\theta) = \sum_{i=1}^N \log p(x_i \mid \theta), \qquad"
-        r" \hat\theta = \arg\max_\theta \ell(\theta)$$"
-        "\n\nThe values are taken to be independent draws, so their heights multiply. A density "
+        r" \hat\theta = \arg\max_\theta \ell(\theta)"
+        "\n$$\nThe values are taken to be independent draws, so their heights multiply. A density "
         "may exceed 1, and so may a likelihood. The data is fixed and θ varies, so L is not a "
         "distribution over θ. Logs are natural."
         + " When one category's probability moves, the others share the rest in proportion to "
@@ -76,7 +78,7 @@ def _areas(land: Landscape) -> str:
     whole = "probabilities add up to" if land.sample.family.discrete else "density has area"
     return (
         f"Over the data's axis the {whole} 1. Over the parameter's, the likelihood has area "
-        f"**{from_log(land.log_area or 0)}**: nothing makes it 1."
+        f"**{from_log(land.log_area or 0)}**: unlike a distribution's, it need not be 1."
     )
 
 

@@ -58,10 +58,11 @@ def _spread() -> None:
             f"{late:.0%} at N = {n:,}."
         )
     maths(
-        r"$$I(\theta) = \mathbb E\Big[\big(\tfrac{\partial}{\partial\theta} \log p(x \mid \theta)"
+        "$$\n"
+        r"I(\theta) = \mathbb E\Big[\big(\tfrac{\partial}{\partial\theta} \log p(x \mid \theta)"
         r"\big)^2\Big], \qquad \text{se} = \frac{1}{\sqrt{N\,I(\theta)}}, \qquad"
-        r" \hat\theta \pm 1.96\,\text{se}$$"
-        "\n\nThe Fisher information I says how sharply the log-likelihood bends at its peak. For "
+        r" \hat\theta \pm 1.96\,\text{se}"
+        "\n$$\nThe Fisher information I says how sharply the log-likelihood bends at its peak. For "
         "large N the MLE is close to Gaussian about the truth, with this standard error, so four "
         "times the data halves the error. For small N it is only a guide. The dashed curves use I "
         "at the truth, and each sample's interval uses I at its own estimate. With two parameters, "
@@ -86,14 +87,15 @@ def _bias() -> None:
     say(
         f"Over {repeats:,} Gaussian samples of {n}, the variance MLE averages **{average:.3f}** "
         f"when the truth is {variance:g}. Theory says {n - 1}/{n} of it, {expected:.3f}. "
-        f"Dividing by N − 1 instead averages **{corrected:.3f}**."
+        f"Dividing by N − 1 gives **{corrected:.3f}**."
     )
     maths(
-        r"$$\underbrace{\frac1N \sum_i (x_i - \mu)^2}_{\text{averages } \sigma^2}"
+        "$$\n"
+        r"\underbrace{\frac1N \sum_i (x_i - \mu)^2}_{\text{averages } \sigma^2}"
         r" = \underbrace{\frac1N \sum_i (x_i - \bar x)^2}_{\text{the MLE}}"
         r" + \underbrace{(\bar x - \mu)^2}_{\text{averages } \sigma^2 / N}"
-        r" \quad\Rightarrow\quad \mathbb E[\hat\sigma^2] = \frac{N - 1}{N}\,\sigma^2$$"
-        "\n\nThe MLE measures spread about the sample's own mean, which is the centre that makes "
+        r" \quad\Rightarrow\quad \mathbb E[\hat\sigma^2] = \frac{N - 1}{N}\,\sigma^2"
+        "\n$$\nThe MLE measures spread about the sample's own mean, which is the centre that makes "
         "it smallest. The bias fades as N grows, so the MLE is still consistent."
     )
 
@@ -122,10 +124,11 @@ def _prior() -> None:
         f"the MAP is ({heads} + {a - 1:g})/({n} + {a + b - 2:g}) = **{coin.map:.3f}**. {named}"
     )
     maths(
-        r"$$\underbrace{p^{a-1}(1-p)^{b-1}}_{\text{prior}} \times"
+        "$$\n"
+        r"\underbrace{p^{a-1}(1-p)^{b-1}}_{\text{prior}} \times"
         r" \underbrace{p^{H}(1-p)^{T}}_{\text{likelihood}} = p^{H+a-1}(1-p)^{T+b-1}, \qquad"
-        r" \hat p_{\text{MAP}} = \frac{H + a - 1}{H + T + a + b - 2}$$"
-        "\n\nThe posterior has the shape of a likelihood with a − 1 more heads and b − 1 more "
+        r" \hat p_{\text{MAP}} = \frac{H + a - 1}{H + T + a + b - 2}"
+        "\n$$\nThe posterior has the shape of a likelihood with a − 1 more heads and b − 1 more "
         "tails. Beta(1, 1) gives back the MLE. Beta(2, 2) gives (H + 1)/(H + T + 2), the add-one "
         "smoothing of naive Bayes, which is also the posterior *mean* under Beta(1, 1). Under this "
         f"prior the posterior mean is {coin.posterior_mean:.3f}."

@@ -33,9 +33,10 @@ def draw() -> None:
     reused = " Your values are reused to reach N." * (sample.n < n)
     say(f"{_fate(run)} {peaks}{reused}")
     maths(
-        r"$$\log \prod_i p(x_i \mid \theta) = \sum_i \log p(x_i \mid \theta), \qquad"
-        r" \arg\max_\theta L(\theta) = \arg\max_\theta \log L(\theta)$$"
-        "\n\nThe logarithm only ever rises, so it keeps the order of any two likelihoods and "
+        "$$\n"
+        r"\log \prod_i p(x_i \mid \theta) = \sum_i \log p(x_i \mid \theta), \qquad"
+        r" \arg\max_\theta L(\theta) = \arg\max_\theta \log L(\theta)"
+        "\n$$\nThe logarithm only ever rises, so it keeps the order of any two likelihoods and "
         f"leaves the peak where it was. A {bits}-bit float holds positive numbers from "
         f"{plain(run.limits[0], 2)} to {plain(run.limits[1], 2)}. Both curves here are really "
         "computed that way, on a grid, with any other parameter held fixed. A sum is also far "
@@ -45,6 +46,11 @@ def draw() -> None:
 
 def _fate(run: Underflow) -> str:
     n, total = len(run.sums), f"**{plain(run.sums[-1])}**"
+    if run.stuck:
+        return (
+            f"The product sticks at {plain(run.products[-1], 2)}, where each new factor is lost to "
+            f"rounding. The sum of logs carries on to {total}."
+        )
     if run.lost_at is None:
         return (
             f"After {n:,} factors the product is still a number, {plain(run.products[-1], 3)}, "
