@@ -1,5 +1,7 @@
 """The parts of a view, in screen order: controls, picture, what happened, and the maths."""
 
+import re
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -46,7 +48,10 @@ def details(title: str) -> DeltaGenerator:
 
 
 def maths(text: str) -> None:
-    details("The maths").markdown(text)
+    """Markdown, in which $$…$$ is a displayed formula."""
+    details("The maths").markdown(
+        re.sub(r"\s*\$\$\s*(.*?)\s*\$\$\s*", r"\n\n$$\n\1\n$$\n\n", text, flags=re.S)
+    )
 
 
 def warn(problem: LabError | str) -> None:

@@ -13,7 +13,7 @@ import streamlit as st
 from ui import run
 
 EVERY_PAGE = {"data", "present"}
-WHOLE_PAGE = {"view", "table", "sample", "lesson"}
+WHOLE_PAGE = {"view", "table", "sample", "net", "lesson"}
 ECHO_SECONDS = 1.0
 
 Settings = dict[str, str]

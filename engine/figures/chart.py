@@ -133,7 +133,7 @@ class Chart:
         for r, row in enumerate(rows):
             top = 1 - r * (1 + gap_y) / len(rows)
             bottom = max(top - (1 + gap_y) / len(rows) + gap_y, 0.0)
-            widths = np.array([panel.width for panel in row] + [1.0] * (columns - len(row)))
+            widths = np.array([panel.width for panel in row] + [1] * (columns - len(row)), float)
             widths *= (1 - gap_x * (columns - 1)) / widths.sum()
             for end, width in zip(
                 np.cumsum(widths + gap_x) - gap_x, widths[: len(row)], strict=False
