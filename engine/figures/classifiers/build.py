@@ -28,7 +28,7 @@ def tuning_chart(split: Split, tuning: Tuning) -> Chart:
         [0] * 3, sizes, "", [translucent(c, 0.3) for c in (GREY, GREEN, BLUE)],
         base=np.cumsum(sizes) - sizes, width=1, hoverinfo="skip",
         text=[f"{name}<br>{size:,}" for name, size in zip(parts, sizes, strict=True)],
-        textposition="inside", insidetextanchor="middle", textfont={"color": INK},
+        textposition="inside", insidetextanchor="middle", textangle=0, textfont={"color": INK},
     )  # fmt: skip
     hidden = (axis(span=reach, visible=False) for reach in ((-0.5, 0.5), (0, sum(sizes))))
     rows = Panel("Rows", next(hidden), next(hidden), [blocks], width=0.3)
