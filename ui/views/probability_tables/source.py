@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import orjson
 import pandas as pd
 import streamlit as st
 
@@ -13,9 +14,8 @@ from engine.probability.notation import in_full
 from engine.probability.sheet import HEADINGS, MAX_TYPED, Sheet
 from engine.probability.table import Table
 from engine.probability.worked import EXAMPLES, worked_example
-from ui import controls, escape, link, run
+from ui import controls, data_upload, escape, link, run
 from ui.cache import compute
-from ui.calls import Upload
 from ui.data_picker import choose_frame
 from ui.downloads import download_csv
 from ui.layout import facts, more, show
@@ -39,7 +39,7 @@ def choose_table(example: str = "rain", columns: int = 2) -> Table:
             editor.edit(sheet)
         elif source != "data":
             with st.popover("Upload your data", width="stretch"):
-                st.file_uploader("Your data", key="table uploader", on_change=_keep_upload)
+                data_upload.uploader()
     files = run.current().places["below panel"].container()
     if source == "data":
         table = _count(choose_frame(), columns)
@@ -76,8 +76,8 @@ def hold_message() -> None:
 
 def _follow_new_data() -> None:
     """Choosing other data reopens the page on it, unless a link has just named the table too."""
-    upload = st.session_state.get("upload")
-    data, source = (link.get("data"), upload and upload.digest), link.get("table")
+    data_upload.admit()
+    data, source = (link.get("data"), id(st.session_state.get("upload"))), link.get("table")
     before, source_before = st.session_state.get("table source", (data, source))
     if link.get("data") and data != before and source == source_before:
         link.put("table", None)
@@ -112,8 +112,12 @@ def _count(frame: pd.DataFrame, columns: int) -> Table:
     )
 
 
-def _usual_weight(frame: pd.DataFrame) -> str:
-    return link.get("data.weight") or propose_weight(frame) or ""
+def _usual_weight(frame: pd.DataFrame) -> str | None:
+    """The column that the visitor made the weight on another page, or else the lab's guess."""
+    with suppress(ValueError, AttributeError, StopIteration):
+        roles = orjson.loads(link.get("data.roles") or "{}")
+        return next(str(name) for name, role in roles.items() if role == "weight")
+    return compute(propose_weight, frame)
 
 
 def _read(sheet: Sheet) -> Table:
@@ -136,14 +140,6 @@ def _offer_files(table: Table, source: str) -> None:
         )
     download_csv("Save this table", "table.csv", lambda: Sheet.of(table).to_frame())
     st.file_uploader("Open a saved table", "csv", key="saved table", on_change=_open_saved)
-
-
-def _keep_upload() -> None:
-    if file := st.session_state["table uploader"]:
-        st.session_state["upload"] = Upload(file.getvalue(), file.name)
-        link.forget("data.")
-        link.put("data", "upload")
-        link.put("table", None)
 
 
 def _open_saved() -> None:
