@@ -106,7 +106,9 @@ def shift_input(
     )  # fmt: skip
 
 
-def strongest_input(fitted: Fitted) -> int:
-    """The input whose spread moves the first layer most."""
-    X = fitted.train.X
-    return int((np.abs(fitted.model.coef_[:, : X.shape[1]]).sum(axis=0) * X.std(axis=0)).argmax())
+def shiftable(fitted: Fitted, drift: bool = False) -> list[str]:
+    """The inputs, those that move the first layer most first. Only numbers can drift."""
+    data = fitted.train
+    pull = np.abs(fitted.model.coef_[:, : len(data.columns)]).sum(axis=0) * data.X.std(axis=0)
+    roles = [data.roles[source] for source in data.encoding.sources]
+    return [data.columns[j] for j in np.argsort(-pull) if roles[j] == "number" or not drift]

@@ -5,7 +5,7 @@ import streamlit as st
 
 from engine.classify.evaluation import Report, Split, assess, split_rows
 from engine.classify.recipe import Fitted
-from engine.classify.shift import shift_balance, shift_input, strongest_input
+from engine.classify.shift import shift_balance, shift_input, shiftable
 from engine.classify.tuning import Tuning, chosen, tune
 from engine.data import Dataset
 from engine.data.names import counted
@@ -152,11 +152,13 @@ def _test(report: Report, looks: int) -> None:
 def _shift(data: Dataset, fitted: Fitted, split: Split, threshold: float, test: bool) -> None:
     columns, rows = fitted.train.columns, "test" if test else "validation"
     with panel():
-        kind = controls.menu("What shifts", "shift", SHIFTS)
+        can_drift = "number" in fitted.train.roles.values()
+        offered = {id_: name for id_, name in SHIFTS.items() if can_drift or id_ != "drift"}
+        kind = controls.menu("What shifts", "shift", offered)
         if kind == "balance":
             c = data.classes.index(controls.menu("Class", "class", data.classes, data.classes[1]))
         else:
-            name = controls.menu("Input", "input", columns, columns[strongest_input(fitted)])
+            name = controls.menu("Input", "input", shiftable(fitted, kind == "drift"))
         if not test:
             seal.offer()
     if kind == "balance":

@@ -32,13 +32,13 @@ def draw(fitted: Fitted, split: Split, threshold: float) -> None:
         download_csv("Download predictions", "predictions.csv", result.numbers)
     show(predictions_chart(result), height=340)
 
-    source = "sample rows, until you upload your own"
+    source = "sample rows, until you add your own"
     if upload is not None:
         source = f"rows of {escape.markdown(upload.name)}"
     facts(new_rows=len(frame))
     say(
-        f"Predictions for **{len(frame):,}** {source}. Columns are matched by name, and filled, "
-        "coded and scaled exactly as the training rows were."
+        f"Predictions for **{len(frame):,}** {source}. Columns are matched by name, and are "
+        "coded exactly as in training."
     )
     if result.notes:
         st.caption(escape.markdown(" ".join(result.notes[:12])))
