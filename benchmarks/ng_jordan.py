@@ -59,37 +59,37 @@ def read_panel(folder: Path, panel: str) -> Table:
     return Table(frame.iloc[:, :-1], pd.factorize(frame.iloc[:, -1])[0])
 
 
-def contestants(panel: str, inputs: pd.DataFrame) -> dict[str, tuple[Any, Any]]:
-    """The paper's two models as its text describes them, and variants, each with its inputs."""
+def contestants(panel: str, table: Table) -> dict[str, tuple[Any, Any, Any]]:
+    """The paper's two models as its text describes them, and variants; each with its X and y."""
+    inputs, y = table.inputs, np.asarray(table.y)
     if panel in CONTINUOUS:
-        X = minmax_scale(inputs)
+        X, nearest = minmax_scale(inputs), GaussianClassifier("identity", priors=[0.5, 0.5])
         return {
-            "logistic": (RandomSeparator(), X),
-            "logistic, weak L2": (LogisticRegression(l2=0.001), X),
-            "naive_bayes": (GaussianClassifier("shared-diagonal", prior_alpha=1), X),
-            "naive_bayes, nearest mean": (GaussianClassifier("identity", priors=[0.5, 0.5]), X),
+            "logistic": (RandomSeparator(), X, y),
+            "logistic, weak L2": (LogisticRegression(l2=0.001), X, y),
+            "naive_bayes": (GaussianClassifier("shared-diagonal", prior_alpha=1), X, y),
+            "naive_bayes, nearest mean": (nearest, X, y),
         }
-    codes = np.column_stack([pd.factorize(inputs[c])[0] for c in inputs])  # "?" is one more value
-    flags = pd.get_dummies(inputs).to_numpy(float)
-    return {
-        "logistic": (RandomSeparator(), flags),
-        "logistic, values as numbers": (RandomSeparator(), minmax_scale(codes)),
-        "naive_bayes": (NaiveBayes(prior_alpha=1), codes),
-        "naive_bayes, equal priors": (NaiveBayes(priors=[0.5, 0.5]), codes),
-    }
+    whole, found = ~inputs.isin(["?", b"?"]).any(axis=1).to_numpy(), {}
+    for variant, rows in (("", np.ones_like(whole)), (", no gaps", whole)):
+        codes = np.column_stack([pd.factorize(inputs[c][rows])[0] for c in inputs])
+        flags = pd.get_dummies(inputs[rows]).to_numpy(float)
+        found[f"logistic{variant}"] = (RandomSeparator(), flags, y[rows])
+        found[f"naive_bayes{variant}"] = (NaiveBayes(prior_alpha=1), codes, y[rows])
+    return dict(sorted(found.items()))
 
 
 def reproduce(
     folder: Path, panel: str, repeats: int = 1000, only: str = "", every: int = 1
 ) -> pd.DataFrame:
-    """Our error beside the paper's, at every size that the paper drew."""
-    published, table = pd.read_csv(folder / "figure1_curves.csv"), read_panel(folder, panel)
-    curves = []
-    for name, (model, X) in contestants(panel, table.inputs).items():
+    """Our error beside the paper's, at the sizes that it drew. A variant takes every third."""
+    published, curves = pd.read_csv(folder / "figure1_curves.csv"), []
+    for name, (model, X, y) in contestants(panel, read_panel(folder, panel)).items():
         if only in ("", name):
-            theirs = (published["panel"] == panel) & (published["model"] == name.split(",")[0])
-            paper = published[theirs][::every]
-            curve = learning_curve({name: model}, X, table.y, paper["m"].tolist(), repeats, seed=0)
+            kind, _, variant = name.partition(",")
+            paper = published[(published["panel"] == panel) & (published["model"] == kind)]
+            paper = paper[1::3] if variant else paper[::every]
+            curve = learning_curve({name: model}, X, y, paper["m"].tolist(), repeats, seed=0)
             curves.append(curve.assign(panel=panel, paper=paper["error"].to_numpy()))
     return pd.concat(curves, ignore_index=True)
 
@@ -125,7 +125,7 @@ def figure(results: pd.DataFrame) -> Chart:
             marks.append(dots(m, paper, f"{name}, the paper" * (not panels), color, symbol, 6))
         x, y = axis("training rows"), axis("test error")
         panels.append(Panel(title.replace("_", " "), x, y, marks))
-    return Chart(*panels, columns=3, margin={"l": 60, "r": 15, "t": 30, "b": 100})
+    return Chart(*panels, columns=3, margin={"l": 60, "r": 15, "t": 30, "b": 90})
 
 
 def save_picture(chart: Chart, path: Path) -> None:
@@ -134,8 +134,9 @@ def save_picture(chart: Chart, path: Path) -> None:
     with sync_playwright() as playwright:
         chromium = os.environ.get("LAB_CHROMIUM") or shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1000, "height": 860})
+        page = browser.new_page(viewport={"width": 1000, "height": 880})
         page.set_content(chart.plotly().to_html(config={"displayModeBar": False}))
+        page.add_style_tag(content="body { margin: 0 }")
         page.wait_for_selector(".legend")
         page.screenshot(path=path)
 
