@@ -99,12 +99,13 @@ def odds_chart(odds: Odds, outcome: str) -> Chart:
     names = [f"{short(odds.names[j])} +{odds.steps[j]:.3g}" for j in kept]
     places, gaps = np.arange(len(kept)), np.full(len(kept), np.nan)
     intervals = line(np.ravel([low, high, gaps], "F"), np.repeat(places, 3), "", GREY)
-    marks = dots(ratio, places, size=12, text=[f"× {r:.3g}" for r in ratio])
-    marks["mode"] = "markers+text"
+    labels = [f"× {r:.3g}" if 1e-12 < r < 1e12 else "off the scale" for r in ratio]
+    marks = dots(
+        ratio, places, size=10, text=labels, mode="markers+text", textposition="top center"
+    )
     marks["marker"]["color"] = [ORANGE if r > 1 else BLUE for r in ratio]
-    marks["textposition"] = "top center" if len(kept) <= 7 else "middle right"
     reach = span(low, ratio, high, [0.5, 2], pad=0.1, log=True)
-    rungs: Spec = {"tickvals": RUNGS} if reach[1] < 1000 * reach[0] else {}
+    rungs: Spec = {"tickvals": RUNGS} if reach[1] < 2000 * reach[0] else {}
     title = "Odds ratios" + ", with 95% intervals" * bool(np.isfinite(low).any())
     return Chart(
         Panel(

@@ -116,15 +116,16 @@ def _odds(data: Dataset) -> None:
         )
     else:
         say(
-            f"With the other inputs fixed, adding {odds.steps[j]:.3g} to {name} multiplies the "
-            f"odds of {escape.markdown(rows.classes[1])} by **{ratio:.3g}**. The table is per "
+            f"With the other inputs fixed, adding {odds.steps[j]:.3g} to “{name}” multiplies "
+            f"the odds of {escape.markdown(rows.classes[1])} by **{ratio:.3g}**. The table is per "
             "unit, in the file's own units."
             + " Standard errors need an unpenalised fit."
             * (l2 > 0)
         )
     table = odds.numbers().dropna(axis=1, how="all").set_index("input")
     shown = table.iloc[[0, *(1 + figures.largest((odds.theta * odds.steps)[1:]))]]
-    st.table(shown.rename(index=escape.markdown).map("{:.6g}".format).replace("nan", "unknown"))
+    cells = shown.map("{:.7g}".format).replace({"nan": "unknown", "inf": "too large"})
+    st.table(cells.rename(index=escape.markdown))
     if len(shown) < len(table):
         details(f"All {len(table):,} weights").dataframe(table)
     choices.say_which_class(data, rows)
