@@ -17,10 +17,13 @@ import pandas as pd
 from scipy.io import arff
 from sklearn.preprocessing import minmax_scale
 
-from engine.classify.curves import learning_curve
-from engine.classify.discriminative import LogisticRegression
-from engine.classify.generative import GaussianClassifier, NaiveBayes
-from engine.classify.separator import RandomSeparator
+from engine.classify import (
+    GaussianClassifier,
+    LogisticRegression,
+    NaiveBayes,
+    RandomSeparator,
+    learning_curve,
+)
 from engine.figures.chart import Chart, Panel, axis
 from engine.figures.generative_vs_discriminative.marks import COLORS
 from engine.figures.traces import dots, line

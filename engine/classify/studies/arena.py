@@ -180,6 +180,8 @@ def split_arena(
     discrete, ranked = discrete_features(data), [] if is_text else _ranked(train)
     numbers = [c for c in ranked if data.roles[c] == "number" and train.frame[c].notna().any()]
     best = [c for c in numbers if c not in discrete] or numbers
+    if len(best) > 2:  # a feature with few values stacks its rows on top of one another
+        best.sort(key=lambda c: len(set(train.frame[c].array[:300].tolist())) < 10)
     if x and x == y:
         raise LabError("Both axes show the same column. Choose two different columns.")
     spare = sorted([c for c in best if c not in (x, y)][: (x not in numbers) + (y not in numbers)],

@@ -10,7 +10,7 @@ from engine.classify.studies.arena import MOST_ROWS, Arena, Rivals, split_arena
 from engine.classify.studies.individuals import without_text
 from engine.classify.studies.strain import STRAINS
 from engine.data import Dataset
-from engine.data.names import listed, quoted
+from engine.data.names import quoted
 from ui import controls, escape
 from ui.cache import compute
 from ui.data_picker import choose_data
@@ -62,14 +62,13 @@ def draw() -> None:
             x, y = controls.menu("Across", "x", options), controls.menu("Up", "y", options)
 
     arena = compute(split_arena, data, seed, x, y, part.most_rows)
-    notes = draw_part(arena, Rivals(covariance, alpha, l2), seed)
     if arena.axes and not arena.is_whole and show != "sample":
-        notes = [
-            f"Errors use all {len(arena.train.features)} features. A picture shows the model "
-            f"refitted to {listed(map(quoted, arena.axes))} alone.",
-            *notes,
-        ]
-    if notes := [*arena.notes, *notes]:
+        shown = escape.markdown(" and ".join(map(quoted, arena.axes)))
+        st.caption(
+            f"Errors use all {len(arena.train.features)} features. "
+            f"Boundaries are of each model refitted to {shown} alone."
+        )
+    if notes := [*draw_part(arena, Rivals(covariance, alpha, l2), seed), *arena.notes]:
         st.caption(escape.markdown(" ".join(notes)))
 
 

@@ -58,7 +58,7 @@ def draw() -> None:
         column = controls.menu("Text", "column", columns) if len(columns) > 1 else columns[0]
         labels = [data.classes[c] for c in sorted(by_size[:2])]
         if len(data.classes) > 2:
-            labels = controls.several("Train on", "labels", data.classes, labels)
+            labels = controls.several("Train on", "data.train", data.classes, labels)
         unlabelled = data.unlabelled is not None and len(data.unlabelled) > 0
         usual = "attribute" if len(data.classes) > 2 or unlabelled else "words"
         part = controls.menu("Show", "show", PARTS, usual)
