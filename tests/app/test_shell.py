@@ -26,9 +26,9 @@ def test_a_link_that_is_wrong_falls_back_or_is_held_in_range():
 
 
 def test_an_error_is_a_message_beside_the_controls():
-    lab = open_link("probability-tables?view=ask&query=P(Nothing)")
+    lab = open_link("probability-tables?view=ask&q=P(Nothing)")
     assert "Nothing" in lab.warning[0].value
-    assert lab.query_params["query"] == "P(Nothing)"
+    assert lab.query_params["q"] == "P(Nothing)"
     assert "P(Nothing)" in [box.value for box in lab.text_input]
 
 

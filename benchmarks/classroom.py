@@ -1,0 +1,61 @@
+"""Thirty visitors at once, and everyone else beside one visitor's heaviest run."""
+
+import asyncio
+import re
+from collections.abc import Iterator
+from statistics import median
+
+import numpy as np
+
+from benchmarks.timing import Row
+from benchmarks.visitors import Visitor, serve_page
+from tests.lab import VIEWS
+
+VISITORS = 30
+HEAVY = (
+    "classifiers?view=train&data=spirals&data.n=20000&model=mlp&layers=3&units=16&epochs=500",
+    "generative-vs-discriminative?view=learning-curves&data=digits&splits=1000",
+)
+
+
+async def bursts(url: str, links: list[str]) -> list[float]:
+    """For each link, the 95th percentile of the waits when every visitor asks for it at once."""
+    visitors = [await Visitor.arrive(url) for _ in range(VISITORS)]
+    percentiles = []
+    for link in links:
+        await visitors[0].open(link)
+        turns = [await asyncio.gather(*(v.open(link, True) for v in visitors)) for _ in range(3)]
+        percentiles.append(median(float(np.percentile(waits, 95)) for waits in turns))
+    assert not any(visitor.errors for visitor in visitors)
+    return percentiles
+
+
+async def beside(url: str, heavy: str) -> tuple[float, float]:
+    """The median wait for an ordinary view: alone, and while `heavy` runs for up to ten seconds."""
+    light, other = await Visitor.arrive(url), await Visitor.arrive(url)
+    alone = [await light.open("classifiers") for _ in range(10)]
+    running, waits = asyncio.create_task(other.open(heavy)), []
+    while len(waits) < 50 and not running.done():
+        await asyncio.sleep(0.2)
+        waits.append(await light.open("classifiers"))
+    running.cancel()
+    await other.socket.close()
+    return median(waits), median(alone)
+
+
+def rows(only: str = "") -> Iterator[Row]:
+    views = [view for view in VIEWS if re.search(only, view)]
+    with serve_page("trivial_page") as url:
+        trivial = median(asyncio.run(bursts(url, [""] * 3)))
+    with serve_page("uncached_lab") as url:
+        for view, seconds in zip(views, asyncio.run(bursts(url, views)), strict=True):
+            yield Row(f"`{view}`, {VISITORS} at once", seconds, "trivial page", trivial, 1 / 5)
+        for heavy in HEAVY:
+            busy, alone = asyncio.run(beside(url, heavy))
+            yield Row(
+                f"Train, beside `{heavy.partition('&')[0]}` at its heaviest",
+                busy,
+                "alone",
+                alone,
+                1 / 5,
+            )

@@ -1,0 +1,159 @@
+"""In Chromium: from a key press on a control to the painted chart, and playback."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import Page
+
+from benchmarks.timing import Row, fresh_rng
+from benchmarks.visitors import serve_page
+from tests.browser import chromium, new_page, settle, upload, visit
+
+# For each view, the control that is changed, and what is typed or pressed in turn.
+ARROWS = ("ArrowLeft", "ArrowRight")
+PICK = ("ArrowDown Enter", "Backspace")
+CHANGES: dict[str, tuple[str, tuple[str, ...]]] = {
+    "optimization?view=race": ("epochs", ARROWS),
+    "optimization?view=landscape": ("multiple", ARROWS),
+    "optimization?view=step-size": ("multiple", ARROWS),
+    "optimization?view=one-update": ("step", ("=0.2", "=0.1")),
+    "optimization?view=why-sgd": ("updates", ARROWS[::-1]),
+    "optimization?view=check": ("answer", ("=2xy, x^2", "=2x, x^2 + 6(3y - 1)")),
+    "classifiers?view=train": ("epochs", ARROWS),
+    "classifiers?view=by-hand": ("b", ARROWS),
+    "classifiers?view=losses": ("epochs", ARROWS),
+    "classifiers?view=inside": ("l2", ARROWS[::-1]),
+    "classifiers?view=build": ("seed", ("=1", "=2")),
+    "probability-tables?view=ask": ("q", ("=P(Wet | Rain)", "=P(Rain)")),
+    "probability-tables?view=rules": ("order", PICK),
+    "probability-tables?view=independence": ("given", PICK),
+    "probability-tables?view=continuous": ("width", ARROWS),
+    "probability-tables?view=parameters": ("words", ARROWS),
+    "probability-tables?view=nets": ("evidence", PICK),
+    "maximum-likelihood?view=fit": ("sample.guess.rate", ARROWS),
+    "maximum-likelihood?view=why-logs": ("n", ARROWS),
+    "maximum-likelihood?view=how-good": ("n", ARROWS),
+    "generative-vs-discriminative?view=side-by-side": ("l2", ARROWS[::-1]),
+    "generative-vs-discriminative?view=learning-curves": ("seed", ("=1", "=2")),
+    "generative-vs-discriminative?view=text": ("alpha", ARROWS),
+}
+# Where a view needs other settings before it shows an upload. Two views never use one.
+ON_UPLOAD: dict[str, tuple[str, tuple[str, tuple[str, ...]] | None] | None] = {
+    "optimization?view=one-update": ("source=data", None),
+    "optimization?view=check": ("show=weights", ("step", ("=0.2", "=0.1"))),
+    "probability-tables?view=ask": ("", ("q", ("=P(label | group)", "=P(group)"))),
+    "probability-tables?view=independence": ("", ("a", PICK)),
+    "probability-tables?view=continuous": None,
+    "probability-tables?view=parameters": ("show=data", ("seed", ("=1", "=2"))),
+    "probability-tables?view=nets": ("net=data", None),
+    "maximum-likelihood?view=fit": (
+        "sample.source=file&sample.family=gaussian",
+        ("reveal", ("Space",)),
+    ),
+    "maximum-likelihood?view=why-logs": ("sample.source=file&sample.family=gaussian", None),
+    "maximum-likelihood?view=how-good": ("sample.source=file&sample.family=gaussian", None),
+}
+
+# Seconds from the last key to the paint after the chart is redrawn, and after progress is shown.
+WATCH = """() => {
+  let pressed, progress;
+  const stop = new AbortController(), since = () => (performance.now() - pressed) / 1000;
+  addEventListener("keydown", (e) => (pressed = e.timeStamp), { capture: true, signal: stop.signal });
+  window.painted = new Promise((done) => {
+    const watcher = new MutationObserver((changes) => {
+      if (document.querySelector(".stProgress")) progress ??= since();
+      if (!changes.some(({ target }) => target.matches?.(".player") || target.parentElement?.closest(".stText"))) return;
+      watcher.disconnect();
+      stop.abort();
+      requestAnimationFrame(() => setTimeout(() => done([since(), progress ?? since()])));
+    });
+    watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["data-frame"] });
+    setTimeout(() => done(null), 60000);
+  });
+}"""
+FRAME_RATE = """async () => {
+  const { player } = document.querySelector(".player:not(.still)") ?? {};
+  if (!player) return null;
+  const began = performance.now();
+  for (let frame = 0; frame < 60; frame++) {
+    player.glide(frame % (player.last + 1));
+    await new Promise(requestAnimationFrame);
+  }
+  return [60000 / (performance.now() - began), player.options.chart.length];
+}"""
+
+
+def time_changes(page: Page, key: str, turns: tuple[str, ...], times: int) -> tuple[float, float]:
+    """Median seconds to the chart, and to the chart or a progress bar, after one warm-up."""
+    widget = page.locator(f"[data-testid=stElementContainer][class*='-{key.replace('.', '-')} ']")
+    box = (widget if key else page).locator("input, [role=slider]").first
+    if not box.is_visible() and page.get_by_text("More settings").count():
+        page.get_by_text("More settings").click()
+        page.wait_for_timeout(700)
+    seconds = []
+    for turn in islice(cycle(turns), times + 1):
+        page.evaluate(WATCH)
+        box.focus()
+        if turn.startswith("="):
+            box.fill(turn[1:])
+        for press in ["Enter"] if turn.startswith("=") else turn.split():
+            page.wait_for_timeout(150)
+            page.keyboard.press(press)
+        seconds.append(page.evaluate("window.painted"))
+        assert seconds[-1], f"{key} did not change the chart at {page.url}"
+        settle(page)
+    chart, progress = zip(*seconds[1:], strict=True)
+    return median(chart), median(progress)
+
+
+def large_table(path: Path, n: int = 100_000) -> None:
+    rng = fresh_rng()
+    X = rng.normal(size=(n, 7))
+    y = X @ rng.normal(size=7) + rng.logistic(size=n) > 0
+    words = rng.choice([f"{a}{b}{c}" for a in "bdkmst" for b in "aeiou" for c in "nrlp"], (n, 8))
+    frame = pd.DataFrame(X.round(4), columns=[f"x{j}" for j in range(7)])
+    frame["group"] = rng.choice(["north", "south", "east"], n)
+    frame["note"] = [" ".join(row) for row in words]
+    frame.assign(label=np.where(y, "yes", "no")).to_csv(path, index=False)
+
+
+def rows(only: str = "") -> Iterator[Row]:
+    views = {view: change for view, change in CHANGES.items() if re.search(only, view)}
+    with (
+        chromium() as browser,
+        serve_page("trivial_page") as plain,
+        serve_page("uncached_lab") as url,
+    ):
+        page = new_page(browser)
+        visit(page, plain)
+        trivial, _ = time_changes(page, "", ARROWS[::-1], 20)
+        for view, change in views.items():
+            visit(page, f"{url}/{view}")
+            seconds, _ = time_changes(page, *change, 6)
+            yield Row(f"`{view}`", seconds, "trivial page", trivial, 1 / 3)
+            if playback := page.evaluate(FRAME_RATE):
+                work = f"… one frame of its {playback[1] / 1000:.0f} kB animation"
+                yield Row(work, 1 / playback[0], "30 a second", 1 / 30, 1)
+
+        with tempfile.TemporaryDirectory() as folder:
+            large_table(file := Path(folder) / "large.csv")
+            visit(page, f"{url}/optimization")
+            upload(page, file)
+        for view, change in views.items():
+            if special := ON_UPLOAD.get(view, ("", None)):
+                go = "link => { history.pushState({}, '', link); dispatchEvent(new PopStateEvent('popstate')) }"
+                page.evaluate(go, f"/{view}&data=upload&{special[0]}")
+                settle(page)
+                chart, progress = time_changes(page, *(special[1] or change), 3)
+                work = f"`{view}`, 100,000 rows"
+                if chart <= 15 * trivial or progress == chart:
+                    yield Row(work, chart, "trivial page", trivial, 1 / 15)
+                else:
+                    work += f": progress (chart at {chart:.1f} s)"
+                    yield Row(work, progress, "trivial page", trivial, 1 / 5)
