@@ -26,7 +26,13 @@ def main() -> None:
     shell.close_view()
 
 
-app = st.App(main, routes=server.routes(), lifespan=server.lifespan)
+def apologise(_error: Exception) -> bool:
+    """Any other exception is the lab's fault. Its traceback goes to the server's log only."""
+    st.error("The lab could not finish this view. Your settings and data are kept: try a change.")
+    return True
+
+
+app = st.App(main, routes=server.routes(), lifespan=server.lifespan, on_script_error=apologise)
 
 if __name__ == "__main__":
     main()

@@ -34,7 +34,7 @@ async def beside(url: str, heavy: str) -> tuple[float, float]:
     """The median wait for an ordinary view: alone, and while `heavy` runs for up to ten seconds."""
     light, other = await Visitor.arrive(url), await Visitor.arrive(url)
     alone = [await light.open("classifiers") for _ in range(10)]
-    running, waits = asyncio.create_task(other.open(heavy)), []
+    running, waits = asyncio.create_task(other.open(heavy)), list[float]()
     while len(waits) < 50 and not running.done():
         await asyncio.sleep(0.2)
         waits.append(await light.open("classifiers"))

@@ -64,18 +64,27 @@ ON_UPLOAD: dict[str, tuple[str, tuple[str, tuple[str, ...]] | None] | None] = {
 WATCH = """() => {
   let pressed, progress;
   const stop = new AbortController(), since = () => (performance.now() - pressed) / 1000;
-  addEventListener("keydown", (e) => (pressed = e.timeStamp), { capture: true, signal: stop.signal });
+  const options = { capture: true, signal: stop.signal };
+  addEventListener("keydown", (event) => (pressed = event.timeStamp), options);
+  const inText = (node) => node.parentElement?.closest(".st-key-trivial");
+  const drawn = ({ target }) => target.matches?.(".player") || inText(target);
   window.painted = new Promise((done) => {
     const watcher = new MutationObserver((changes) => {
       if (document.querySelector(".stProgress")) progress ??= since();
-      if (!changes.some(({ target }) => target.matches?.(".player") || target.parentElement?.closest(".stText"))) return;
+      if (!changes.some(drawn)) return;
       watcher.disconnect();
       stop.abort();
       requestAnimationFrame(() => setTimeout(() => done([since(), progress ?? since()])));
     });
-    watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ["data-frame"] });
+    watcher.observe(document.body, {
+      subtree: true, childList: true, characterData: true, attributeFilter: ["data-frame"],
+    });
     setTimeout(() => done(null), 60000);
   });
+}"""
+FOLLOW = """(link) => {  // within the visit, which a reload would end
+  history.pushState({}, "", link);
+  dispatchEvent(new PopStateEvent("popstate"));
 }"""
 FRAME_RATE = """async () => {
   const { player } = document.querySelector(".player:not(.still)") ?? {};
@@ -147,8 +156,7 @@ def rows(only: str = "") -> Iterator[Row]:
             upload(page, file)
         for view, change in views.items():
             if special := ON_UPLOAD.get(view, ("", None)):
-                go = "link => { history.pushState({}, '', link); dispatchEvent(new PopStateEvent('popstate')) }"
-                page.evaluate(go, f"/{view}&data=upload&{special[0]}")
+                page.evaluate(FOLLOW, f"/{view}&data=upload&{special[0]}")
                 settle(page)
                 chart, progress = time_changes(page, *(special[1] or change), 3)
                 work = f"`{view}`, 100,000 rows"

@@ -7,7 +7,8 @@ from ui import server
 
 def main() -> None:
     st.subheader("Trivial")
-    st.text(st.slider("Number", 0, 1000))
+    number = st.slider("Number", 0, 1000)
+    st.container(key="trivial").text(number)
 
 
 app = st.App(main, routes=server.routes(), lifespan=server.lifespan)

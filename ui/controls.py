@@ -34,8 +34,10 @@ def _bound(
     if text is not None:
         with suppress(ValueError, TypeError, OverflowError):
             value = read(text)
-    if name not in st.session_state or st.session_state[name] != value:
-        st.session_state[name] = value
+    shown = options.get("format_func", str)(value) if isinstance(value, str) else None
+    stale = st.session_state.get(f"{name} label") != shown  # the browser knows options by label
+    if stale or name not in st.session_state or st.session_state[name] != value:
+        st.session_state[name], st.session_state[f"{name} label"] = value, shown
 
     def changed() -> None:
         new = st.session_state[name]
