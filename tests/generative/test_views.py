@@ -26,7 +26,7 @@ def test_each_part_draws_and_has_numbers(query):
 
 def test_curves_sharpen_to_the_end_and_presets_differ():
     lab = open_link(f"{PAGE}?view=learning-curves&splits=40")
-    assert [curves.splits for curves in results(lab)[-3:]] == [5, 30, 40]
+    assert [curves.splits for curves in results(lab)[-3:]] == [3, 20, 40]
     assert "logistic regression overtakes it" in prose(lab)
     lab.pills(key="preset").set_value("It doesn't").run()
     assert results(lab)[-1].splits == 40 and "no crossover" in prose(lab)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import log_softmax
+from scipy.special import log_expit, log_softmax
 
 from engine.arrays import Floats
 from engine.classify.discriminative import LogisticRegression
@@ -48,7 +48,7 @@ class Fitted:
         if not isinstance(self.model, LogisticRegression):
             return np.asarray(np.maximum(self.model.predict_log_proba(self.read(frame)), -1e12))
         S = self.model.decision_function(self.read(frame))
-        return np.asarray(log_softmax(np.column_stack([0 * S, S]) if S.ndim == 1 else S, axis=1))
+        return np.asarray(log_expit(np.array([-S, S]).T) if S.ndim == 1 else log_softmax(S, axis=1))
 
     def judge(self, test: Dataset) -> tuple[float, float]:
         """The share of rows that it gets wrong, and the share that it expects to."""

@@ -1,8 +1,10 @@
 """Rows that can be split at random, from a table whose rows may stand for many."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from engine.data import Dataset
 from engine.errors import LabError
@@ -32,6 +34,11 @@ def individuals(data: Dataset, most: int, seed: int = 0) -> Dataset:
     absent = np.flatnonzero(np.bincount(data.y[rows], minlength=len(data.classes)) == 0)
     rows = np.sort([*rows, *(np.argmax(data.y == c) for c in absent)])
     return replace(data.take(rows), weights=None, weight=None)
+
+
+def with_columns(frame: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    """As `assign`, which cannot take a column named "self"."""
+    return pd.DataFrame({**dict(frame.items()), **columns}, index=frame.index)
 
 
 def with_features(data: Dataset, features: list[str]) -> Dataset:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.arrays import Floats, Ints
 from engine.classify.studies.arena import Arena, Fitted, Rivals, fit_logistic
-from engine.classify.studies.individuals import with_features
+from engine.classify.studies.individuals import with_columns, with_features
 from engine.classify.studies.side_by_side import (
     Side,
     commonest_states,
@@ -41,7 +41,7 @@ class Samples:
 
     def numbers(self) -> pd.DataFrame:
         train = self.arena.train
-        return self.frame.assign(**{train.label: np.array(train.classes)[self.y]})
+        return with_columns(self.frame, {train.label: np.array(train.classes)[self.y]})
 
 
 def draw_samples(arena: Arena, rivals: Rivals, seed: int = 0) -> Samples:
@@ -79,7 +79,7 @@ def hide_feature(arena: Arena, rivals: Rivals, feature: str) -> Hiding:
         raise LabError("Hiding a feature needs a table with at least two. Choose other data.")
 
     def without(frame: pd.DataFrame) -> pd.DataFrame:
-        return frame.assign(**{feature: np.nan})
+        return with_columns(frame, {feature: np.nan})
 
     blind = replace(arena, test=replace(arena.test, frame=without(arena.test.frame)))
     known, hidden = [], []

@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.arrays import Floats
 from engine.classify.studies.arena import Arena, Rivals
+from engine.classify.studies.individuals import with_columns
 from engine.classify.studies.side_by_side import Side, side, sides, table_of
 from engine.errors import LabError
 from engine.progress import report
@@ -21,7 +22,7 @@ def copied(arena: Arena, copies: float) -> Arena:
     names = {f"{source} (copy {i + 1})": source for i in range(int(copies))}
 
     def edit(frame: pd.DataFrame) -> pd.DataFrame:
-        return frame.assign(**dict.fromkeys(names, frame[source]))
+        return with_columns(frame, dict.fromkeys(names, frame[source]))
 
     roles = train.roles | dict.fromkeys(names, train.roles[source])
     edited = replace(train, frame=edit(train.frame), roles=roles)
@@ -37,30 +38,42 @@ def with_outliers(arena: Arena, distance: float) -> Arena:
     values, theirs = train.frame[names].astype(float), train.y == len(train.classes) - 1
     away = (values[theirs].mean() - values[~theirs].mean()).fillna(0).to_numpy()
     moved = theirs & (np.cumsum(theirs) % 20 == 1)
-    edited = train.frame.assign(**dict((values + distance * np.outer(moved, away)).items()))
+    edited = with_columns(train.frame, dict((values + distance * np.outer(moved, away)).items()))
     return arena.with_rows(replace(train, frame=edited), arena.test.frame)
 
 
 def skewed(arena: Arena, skew: float) -> Arena:
     """Give each feature a long tail: z becomes (e^(skew z) - 1) / skew. Order is kept."""
     names = _measured(arena)
-    values = arena.train.frame[names].astype(float)
-    mean, deviation = values.mean(), values.std().where(lambda s: s > 0, 1.0)
+    moments = {
+        name: (np.nanmean(x), np.nanstd(x) or 1.0) for name, x in _columns(arena.train.frame, names)
+    }
+
+    def bend(x: Floats, mean: float, deviation: float) -> Floats:
+        near = (z := (x - mean) / deviation).clip(-3, 3)  # further out, it goes on straight
+        bent = np.expm1(skew * near) / skew + (z - near) * np.exp(skew * near) if skew else z
+        return np.asarray(mean + deviation * bent)
 
     def edit(frame: pd.DataFrame) -> pd.DataFrame:
-        z = (frame[names].astype(float) - mean) / deviation
-        near = z.clip(-3, 3)  # further out the curve goes on straight, and so cannot overflow
-        bent = np.expm1(skew * near) / skew + (z - near) * np.exp(skew * near) if skew else z
-        return frame.assign(**dict((mean + deviation * bent).items()))
+        return with_columns(
+            frame, {name: bend(x, *moments[name]) for name, x in _columns(frame, names)}
+        )
 
     return arena.with_rows(
         replace(arena.train, frame=edit(arena.train.frame)), edit(arena.test.frame)
     )
 
 
+def _columns(frame: pd.DataFrame, names: list[str]) -> list[tuple[str, Floats]]:
+    return [
+        (name, np.asarray(pd.to_numeric(frame[name], errors="coerce"), float)) for name in names
+    ]
+
+
 def _measured(arena: Arena) -> list[str]:
     arena.require_plane()
-    numbers = [name for name, role in arena.train.roles.items() if role == "number"]
+    train = arena.train
+    numbers = [c for c in train.features if train.roles[c] == "number" and train.frame[c].count()]
     return [name for name in numbers if name not in arena.discrete] or numbers
 
 

@@ -24,7 +24,7 @@ PRESETS = {
     "It crosses": {"data": "breast-cancer"},
     "It doesn't": {"data": "gaussians", "data.dimensions": "20", "data.n": "2000"},
 }
-STAGES = (5, 30, 120, 400)  # splits on show on the way to the total
+STAGES = (3, 20, 100, 400)  # splits on show on the way to the total
 USELESS, NEAR = (0, 10, 40), 0.05
 MATHS = r"""
 Each split trains both models on the same $m$ random rows, redrawn until both classes are among
