@@ -8,36 +8,31 @@ from engine.probability.sheet import Sheet
 from tests.browser import settle, visit
 
 
-def linked(page):
-    return Sheet.from_link(parse_qs(urlsplit(page.url).query)["table.typed"][0])
+def linked(url):
+    return Sheet.from_link(parse_qs(urlsplit(url).query)["table.typed"][0])
 
 
-def type_down(page, row, *cells):
+def type_from(page, place, *cells):
     """Type into one cell after another, without waiting for the server."""
-    grid = page.get_by_test_id("data-grid-canvas")
-    box = grid.bounding_box()
-    page.mouse.click(box["x"] + 0.85 * box["width"], box["y"] + 35 + 28 * (row + 0.5))
+    page.get_by_role("textbox", name=place).select_text()
     for cell in cells:
-        page.wait_for_timeout(150)
-        page.keyboard.type(cell[0])
-        expect(page.locator(".gdg-input")).to_be_focused()
-        page.keyboard.type(cell[1:], delay=40)
-        page.keyboard.press("Enter")
-        expect(grid).to_be_focused()
+        page.keyboard.type(cell, delay=40)
+        page.keyboard.press("Tab")
+    page.wait_for_url(lambda url: "table.typed" in url and cells[-1] in linked(url).cells)
     settle(page)
 
 
 def test_three_edits_in_a_row_survive_leaving_saving_and_opening(page, url, tmp_path):
     visit(page, f"{url}/probability-tables?table=typed")
-    type_down(page, 0, "1/6", ".025", "?")
-    assert linked(page).cells == ("1/6", ".025", "?", "0.8")
+    type_from(page, "true, true", "1/6", ".025", "?")
+    assert linked(page.url).cells == ("1/6", ".025", "?", "0.8")
     expect(page.get_by_text("is 1/120")).to_be_visible()
 
     for name in ("Home", "Probability Tables"):
         page.get_by_role("link", name=name, exact=True).first.click()
         settle(page)
-    type_down(page, 3, "0.5")
-    edited = linked(page)
+    type_from(page, "false, false", "0.5")
+    edited = linked(page.url)
     assert edited.cells == ("1/6", ".025", "?", "0.5")
 
     page.get_by_role("button", name="save or open").click()
@@ -48,7 +43,7 @@ def test_three_edits_in_a_row_survive_leaving_saving_and_opening(page, url, tmp_
     page.get_by_role("button", name="save or open").click()
     page.locator("input[type=file]").set_input_files(tmp_path / "table.csv")
     page.wait_for_url("**table.typed**")
-    assert (linked(page).states, linked(page).read()) == (edited.states, edited.read())
+    assert (linked(page.url).states, linked(page.url).read()) == (edited.states, edited.read())
 
 
 def test_a_matrix_keeps_its_labels_after_a_scalar(page, url):

@@ -108,3 +108,10 @@ def test_every_view_draws_or_explains(part, source):
     lab = open_tables({**part, **source})
     assert lab.warning or (charts(lab) and len(results(lab)[-1].numbers()))
     assert "nan" not in prose(lab).lower()
+
+
+def test_a_long_table_is_edited_a_page_at_a_time():
+    lab = open_tables({**typed({"A": tuple(map(str, range(30)))}, *["1"] * 30), "table.from": "24"})
+    lab.text_input(key="cell 24").set_value("5")
+    lab.text_input(key="cell 29").set_value("7").run()
+    assert list(results(lab)[-1].joint.counts) == [*[1] * 24, 5, 1, 1, 1, 1, 7]

@@ -1,20 +1,33 @@
-"""Type a table: its variables in a box, its cells in a grid. The link holds the result."""
+"""Type a table: its variables in a box, its cells in a box each. The link holds the result."""
 
+from contextlib import suppress
 from itertools import product
 
-import pandas as pd
 import streamlit as st
 
 from engine.errors import LabError
 from engine.probability.sheet import Sheet
-from ui import link
+from ui import controls, escape, link
 from ui.layout import warn
+
+PAGE = 24  # cells in sight at once
 
 
 def keep(sheet: Sheet) -> None:
     """From a callback: make this the typed table, and open it."""
     link.put("table", "typed")
     link.put("table.typed", sheet.to_link())
+
+
+def normalise(sheet: Sheet) -> None:
+    with suppress(LabError):  # the view says what is wrong with the cells
+        keep(_latest(sheet).normalised())
+
+
+def _latest(sheet: Sheet) -> Sheet:
+    """The sheet with any edits that have arrived since it was drawn."""
+    typed = link.get("table.typed")
+    return Sheet.from_link(typed) if typed else sheet
 
 
 def edit(sheet: Sheet) -> None:
@@ -27,7 +40,7 @@ def _edit_variables(sheet: Sheet) -> None:
 
     def changed() -> None:
         try:
-            keep(sheet.with_variables(state["variables"]))
+            keep(_latest(sheet).with_variables(state["variables"]))
         except LabError as problem:
             state["variables problem"] = str(problem)
 
@@ -46,26 +59,22 @@ def _edit_variables(sheet: Sheet) -> None:
 
 
 def _edit_cells(sheet: Sheet) -> None:
-    # The grid reports edits against the cells it was first given, and drops whatever is being
-    # typed if those change. So they stay fixed until something else changes the table.
-    edition, first = st.session_state.get("cells", (0, None))
+    """Plain text boxes, because `st.data_editor` drops a quick edit while the browser is busy."""
+    places, start = list(product(*sheet.states.values())), 0
+    if len(places) > PAGE:
+        pages = {str(i): f"from {', '.join(places[i])}" for i in range(0, len(places), PAGE)}
+        start = int(controls.menu("Cells", "table.from", pages))
 
-    def edited() -> Sheet:
-        edits = st.session_state.get(f"cells {edition}", {}).get("edited_rows", {})
-        cells = (edits.get(i, {}).get("value", cell) or "" for i, cell in enumerate(first.cells))
-        return Sheet(first.states, tuple(cells))
+    def changed(i: int) -> None:
+        now = _latest(sheet)
+        if now.states == sheet.states:
+            cell = st.session_state[f"cell {i}"]
+            keep(Sheet(now.states, (*now.cells[:i], cell, *now.cells[i + 1 :])))
 
-    if first is None or edited().to_link() != sheet.to_link():
-        edition, first = st.session_state["cells"] = (edition + 1, sheet)
-    places = [", ".join(row) for row in product(*first.states.values())]
-    st.data_editor(
-        pd.DataFrame({"cell": places, "value": first.cells}),
-        key=f"cells {edition}",
-        on_change=lambda: keep(edited()),
-        column_config={"cell": ", ".join(first.states), "value": st.column_config.TextColumn("P")},
-        disabled=["cell"],
-        hide_index=True,
-        row_height=28,
-        height=28 * min(len(places), 8) + 38,
-    )
-    st.caption("Type 0.15, 1/6, counts, or one ? to solve for.")
+    st.caption("In each cell: 0.15, 1/6, a count, or one ? to solve for. Tab moves on.")
+    with st.container(horizontal=True, height=270 if len(places) > 8 else "content"):
+        for i in range(start, min(start + PAGE, len(places))):
+            if st.session_state.get(f"cell {i}") != sheet.cells[i]:
+                st.session_state[f"cell {i}"] = sheet.cells[i]
+            label = ", ".join(map(escape.markdown, places[i])) or "cell"
+            st.text_input(label, key=f"cell {i}", on_change=changed, args=[i], width=104)

@@ -128,7 +128,7 @@ def _read(sheet: Sheet) -> Table:
     except LabError:
         if raw.values.any():
             hold_message()
-            st.button("Normalise", type="primary", on_click=lambda: editor.keep(sheet.normalised()))
+            st.button("Normalise", type="primary", on_click=editor.normalise, args=[sheet])
             show(joint_chart(raw, "As typed"), height=340)
         raise
 
