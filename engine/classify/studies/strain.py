@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,7 @@ def skewed(arena: Arena, skew: float) -> Arena:
         name: (np.nanmean(x), np.nanstd(x) or 1.0) for name, x in _columns(arena.train.frame, names)
     }
 
-    def bend(x: Floats, mean: float, deviation: float) -> Floats:
+    def bend(x: Floats, mean: Any, deviation: Any) -> Floats:
         near = (z := (x - mean) / deviation).clip(-3, 3)  # further out, it goes on straight
         bent = np.expm1(skew * near) / skew + (z - near) * np.exp(skew * near) if skew else z
         return np.asarray(mean + deviation * bent)
