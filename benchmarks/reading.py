@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -29,18 +31,24 @@ def _tables() -> Iterator[tuple[str, pd.DataFrame, str]]:
     yield "the same with text in quotes", mixed, "needed"
 
 
-def _pandas(content: bytes) -> pd.DataFrame:
-    return pd.read_csv(BytesIO(content))
+def _pandas(source: Path | bytes) -> pd.DataFrame:
+    return pd.read_csv(BytesIO(source) if isinstance(source, bytes) else source)
 
 
 def rows() -> Iterator[Row]:
+    """An upload is bytes in memory. Given a path instead, pandas reads on every core."""
     for name, table, quoting in _tables():
         options = pyarrow.csv.WriteOptions(quoting_style=quoting, quoting_header=quoting)
         pyarrow.csv.write_csv(pa.Table.from_pandas(table), file := BytesIO(), options)
         content = file.getvalue()
         assert read_table(content).equals(table)
-        peers = {"pandas.read_csv": partial(_pandas, content)}
-        yield side_by_side(f"read_table, 1M x 10, {name}", partial(read_table, content), peers, 1)
+        with TemporaryDirectory() as folder:
+            (path := Path(folder, "table.csv")).write_bytes(content)
+            sources: dict[str, Path | bytes] = {"an upload": content, "a path": path}
+            for kind, source in sources.items():
+                peers = {"pandas.read_csv": partial(_pandas, source)}
+                work = f"read_table, 1M x 10 from {kind}: {name}"
+                yield side_by_side(work, partial(read_table, source), peers, 1)
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ def is_measurement(column: pd.Series) -> bool:
 def propose_label(frame: pd.DataFrame) -> str:
     """A column named like a label, or else the last or first with few values."""
     few = _sample(frame).nunique()
-    usable = [c for c in frame.columns if few[c] >= 2 and c != propose_weight(frame)]
+    usable = list(few.index[few >= 2].drop([propose_weight(frame)], errors="ignore"))
     classes = [c for c in usable if few[c] <= min(30, max(len(frame) / 2, 3))]
     named = [c for c in classes if _LABEL_NAME.fullmatch(str(c))]
     named.sort(key=lambda c: str(c).lower() in ("label", "target", "y"))
@@ -83,23 +83,24 @@ def propose_weight(frame: pd.DataFrame) -> str | None:
 
 def propose_role(column: pd.Series, alone: bool = False) -> tuple[str, str]:
     """A role and, for "ignored", the reason. With no other feature, `alone` is less choosy."""
-    cells = _sample(column).dropna()
-    if cells.nunique() < 2:
-        cells = column.dropna()
-    n, distinct = len(cells), cells.nunique()
+    codes, values = pd.factorize(_sample(column).array)
+    if len(values) < 2:
+        codes, values = pd.factorize(column.array)
+    n, distinct = np.count_nonzero(codes >= 0), len(values)
+    whole = not is_number(column) or bool((np.floor(np.asarray(values)) == values).all())
     if distinct < 2:
         return "ignored", "it is constant" if n else "it is empty"
     if column.dtype.kind in "mM":
         return "ignored", "it holds dates or times"
-    if _ID_NAME.fullmatch(str(column.name)) and distinct > n / 2 and not _has_fractions(cells):
+    if _ID_NAME.fullmatch(str(column.name)) and distinct > n / 2 and whole:
         return "ignored", "it is an id"
     if is_number(column):
-        if _DATE_NAME.search(str(column.name)) and cells.min() > 10_000:
+        if _DATE_NAME.search(str(column.name)) and column.min() > 10_000:
             return "ignored", "it holds dates or times"
-        if not alone and distinct == n and _counts_rows(column):
+        if not alone and whole and distinct == n and _counts_rows(column):
             return "ignored", "it numbers the rows"
         return "number", ""
-    texts = [str(cell) for cell in cells.iloc[:: n // 200 + 1].tolist()]
+    texts = [str(cell) for cell in values.take(codes[codes >= 0][:: n // 200 + 1])]
     if np.mean([bool(_DATE.fullmatch(text[:60])) for text in texts]) >= 0.9:
         return "ignored", "it holds dates or times"
     words = np.mean([len(text[:400].split()) for text in texts])
@@ -133,14 +134,10 @@ def _sample(rows: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
     return rows.iloc[np.random.default_rng(0).choice(len(rows), 2000, replace=False)]
 
 
-def _has_fractions(cells: pd.Series) -> bool:
-    return is_number(cells) and bool((cells % 1).any())
-
-
 def _counts_rows(column: pd.Series) -> bool:
-    """Whole numbers in one unbroken run, or rising from the top with only a few skipped."""
+    """Whole numbers in one unbroken run, or rising from the top with some skipped."""
     n = len(column)
-    if n < 15 or column.hasnans or _has_fractions(_sample(column)):
+    if n < 15 or column.hasnans:
         return False
     run = float(column.max()) - float(column.min()) + 1
-    return run == n or (n >= 50 and run < 1.2 * n and column.is_monotonic_increasing)
+    return run == n or (n >= 40 and run < 2 * n and column.is_monotonic_increasing)

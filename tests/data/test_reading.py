@@ -137,6 +137,7 @@ def test_the_same_table_saved_another_way(text, note):
         ("x,y\n5 kg,a\n5 g,b\n6 g,a", {"x": ["5 kg", "5 g", "6 g"], "y": ["a", "b", "a"]}),
         ("x,y\n1,Good\n2,Poor\n3,Average", {"x": [1, 2, 3], "y": ["Good", "Poor", "Average"]}),
         ("x,y\n1,none\n2,partial\n7,total", {"x": [1, 2, 7], "y": ["none", "partial", "total"]}),
+        ("who,x\nA,1\nB,3\nTotal,4\nAverage,2", {"who": ["A", "B"], "x": [1, 3]}),
         ("x,y\n1,a\n2,b\n3", {"x": [1, 2, 3], "y": ["a", "b", None]}),
         (
             'x\ty\n1\t"open\n2\t5" nail\n3\t"a" b',
@@ -206,6 +207,7 @@ def test_unicode_forms_merge():
         (b"x,y\n1,a\n2,b,c\n3,a\n4,b", {}, "Row 3 has 3 cells"),
         (b"x,y\n1,5,a\n1,25,b\n2,5,a", {}, "decimal comma"),
         (b"height\n1,75\n2\n1,8\n1,6", {}, "“1,75” could be one number"),
+        (b"x,y\n1,2\n3,4\n\nother,table\n5,6", {}, "second table"),
         (b"x,y\n1,\xe9", {"encoding": "utf-8"}, "encoding"),
         (b"x,y\n1,2", {"encoding": "klingon"}, "encoding"),
         (b"x,y\n1,2", {"header": 9}, "Row 9"),

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -38,11 +39,14 @@ def to_frame(grid: Grid, decimal: str | None, merge: bool) -> pd.DataFrame:
     if not len(grid.rows):
         raise LabError("The file has a header but no rows of data.")
     check_size(len(grid.rows), len(grid.columns))
-    texts = {
-        j: _Text(column, j in grid.nominal)
-        for j, column in enumerate(grid.columns)
-        if column.type == pa.string()
-    }
+
+    def unpack(j: int) -> Any:
+        column = grid.columns[j]
+        return _Text(column, j in grid.nominal) if column.type == pa.string() else _array(column)
+
+    with ThreadPoolExecutor(pa.cpu_count() if len(grid.rows) > 50_000 else 1) as pool:
+        unpacked = list(pool.map(unpack, range(len(grid.columns))))
+    texts = {j: column for j, column in enumerate(unpacked) if isinstance(column, _Text)}
     votes: Counter[str] = Counter({".": sum(c.type == pa.float64() for c in grid.columns)})
     gaps = set(GAPS)
     for text in texts.values():
@@ -54,7 +58,7 @@ def to_frame(grid: Grid, decimal: str | None, merge: bool) -> pd.DataFrame:
     remarks: list[list[str]] = [[] for _ in grid.columns]
     for j, said in enumerate(remarks):
         if j not in texts:
-            columns.append(_finite(_array(grid.columns[j]), grid.rows, said))
+            columns.append(_finite(unpacked[j], grid.rows, said))
         elif numbers := texts[j].numbers:
             mark = decimal or _decimal_mark(numbers, votes, grid.reading.get("separator"), said)
             columns.append(_numbers(texts[j], numbers, mark, grid.rows, said))

@@ -6,7 +6,6 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
@@ -16,10 +15,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from engine.data.limits import MOST_BYTES, MOST_COLUMNS, check_size
+from engine.data.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, check_size
 from engine.data.names import quoted
 from engine.data.reading.grid import Grid, gather, tidy
 from engine.data.reading.layout import HEAD, Layout, Row, find_layout
+from engine.data.reading.mending import NO_SEPARATOR, Dialect, mark_spaces, mend_quotes
 from engine.data.reading.spelling import EITHER_WAY, PLAIN
 from engine.errors import LabError
 
@@ -32,17 +32,9 @@ ENCODINGS = {
     "gb18030": "Chinese, simplified", "big5hkscs": "Chinese, traditional", "cp949": "Korean",
 }  # fmt: skip
 
-_NONE = "\x1f"  # stands for "no separator", and for a run of spaces once those are found
 _SEP_LINE = re.compile(rb'"?sep=([,;\t|:])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 
 csv.field_size_limit(MOST_BYTES)
-
-
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quote: str = '"'
-    escape: str | None = None
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -66,18 +58,17 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def read(text: bytes, separator: str | None, header: int | None, decimal: str | None) -> Grid:
-    lines = _count(text, b"\n") or _count(text, b"\r")
-    check_size(lines - HEAD if lines < 5_000_000 + HEAD else lines, 1)
+    _check_length(text)
     if declared := _SEP_LINE.match(text):
         text = text[declared.end() :]  # its empty line stays, so that rows keep their numbers
         separator = declared[1].decode() if separator is None else separator
     found = _sniff(text) if separator is None else Dialect(separator)
     if len(found.separator.encode()) > 1 or found.separator in ('"', "\r", "\n"):
         raise LabError("The separator must be a single character, such as a comma.")
-    dialect = Dialect(found.separator.strip(" ") or _NONE, found.quote, found.escape)
+    dialect = Dialect(found.separator.strip(" ") or NO_SEPARATOR, found.quote, found.escape)
     if found.separator == " ":
-        text = _mark_spaces(text, dialect)
-    text = _mend_quotes(text, dialect)
+        text = mark_spaces(text, dialect)
+    text = mend_quotes(text, dialect)
 
     reader = csv.reader(
         _lines(text, dialect),
@@ -128,13 +119,14 @@ def _check_not_one_column(head: list[Row]) -> None:
         )
 
 
-def _count(text: bytes, byte: bytes) -> int:
-    codes, step = np.frombuffer(text, np.uint8), 2**18
-    return int(
-        np.sum(
-            [np.count_nonzero(codes[i : i + step] == byte[0]) for i in range(0, len(text), step)]
-        )
-    )
+def _check_length(text: bytes) -> None:
+    """Count the lines before parsing, if the first ones suggest that there are too many."""
+    top = text[: 2**16]
+    end = b"\n" if b"\n" in top else b"\r"
+    if top.count(end) * len(text) > len(top) * MOST_ROWS / 2:
+        lines = text.count(end)
+        if lines > MOST_ROWS + HEAD:
+            check_size(lines, 1)
 
 
 def _lines(text: bytes, dialect: Dialect) -> Iterator[str]:
@@ -145,74 +137,6 @@ def _lines(text: bytes, dialect: Dialect) -> Iterator[str]:
                 0, bare.count(dialect.separator) + (not bare.rstrip().endswith(dialect.separator))
             )
         yield line
-
-
-def _mark_spaces(text: bytes, dialect: Dialect) -> bytes:
-    """Put one separator for each run of spaces. Aligned columns may hold single spaces."""
-    lines = [line.strip() for line in text[:50_000].splitlines()[:HEAD] if line.strip()]
-    widths = {len(re.split(rb"[ \t]{2,}|\t", line)) for line in lines}
-    aligned = len(widths) == 1 and widths != {1} and len({len(s.split()) for s in lines}) > 1
-    gap = rb"[ \t]{2,}|\t" if aligned else rb"[ \t]+"
-    cells = re.compile(
-        rb"(?:^|%s)((?:Q[^Q]*Q)++(?!\S)|(?:(?!%s).)+)".replace(b"Q", dialect.quote.encode())
-        % (gap, gap)
-    )
-    marked = io.BytesIO()
-    for line in io.BytesIO(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")):
-        simple = not aligned and dialect.quote.encode() not in line
-        row = line.split() if simple else cells.findall(line.strip())
-        marked.write(_NONE.encode().join(row) + b"\n")
-    return marked.getvalue()
-
-
-def _mend_quotes(text: bytes, dialect: Dialect) -> bytes:
-    """Rewrite each cell that opens with a quote but is not a properly quoted cell.
-
-    Left alone, a bare quote would swallow the rows beneath it.
-    """
-    quote = dialect.quote.encode()
-    if quote not in text:
-        return text
-
-    def pattern(source: bytes) -> re.Pattern[bytes]:
-        inside = rb"(?:[^Q\\]++|\\.|QQ)*+" if dialect.escape else rb"[^Q]*+(?:QQ[^Q]*+)*+"
-        source = source.replace(b"END", rb"(?=[|\r\n]|\Z)".replace(b"[|", b"[S"))
-        source = source.replace(b"INSIDE", inside).replace(b"Q", quote)
-        return re.compile(source.replace(b"[S", b"[" + mark).replace(b"[^S", b"[^" + mark), re.S)
-
-    mark = re.escape(dialect.separator.encode())
-    sound = pattern(rb"(?:[^Q]*+(?<![^S\r\n])QINSIDEQEND)*+[^Q]*+")
-    padded = pattern(rb"(QINSIDEQ) *END")
-    loose = pattern(rb"Q([^\r\n]*?)Q *END")
-    bare = pattern(rb"[^S\r\n]*")
-    pieces, done, at = [], 0, 0
-    while (at := _end(sound, text, at)) < len(text):
-        start = at
-        while start and text[start - 1] == ord(" "):
-            start -= 1
-        stop = _end(bare, text, at)
-        if start and text[start - 1 : start] not in (dialect.separator.encode(), b"\r", b"\n"):
-            at = stop  # a quote within a cell, as in 5" nail, is only a character
-            continue
-        if match := padded.match(text, at):
-            cell, stop = match[1], match.end()
-        else:
-            inner = text[at:stop]
-            if (
-                (match := loose.match(text, at))
-                and match.end() > stop
-                and dialect.separator != "\t"
-            ):
-                inner, stop = match[1], match.end()
-            cell = quote + inner.replace(quote, 2 * quote) + quote
-        pieces += [text[done:start], cell]
-        done = at = stop
-    return b"".join([*pieces, text[done:]]) if pieces else text
-
-
-def _end(pattern: re.Pattern[bytes], text: bytes, at: int) -> int:
-    match = pattern.match(text, at)
-    return match.end() if match else at
 
 
 def _types(body: list[Row], width: int, separator: str, decimal: str | None) -> list[Any]:

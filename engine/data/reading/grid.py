@@ -45,7 +45,7 @@ def gather(rows: Iterable[Row], layout: Layout) -> Grid:
     """Columns from the rows after `layout.start`, which may differ in length."""
     width, source = len(layout.names), enumerate(rows, layout.start + 1)
     chunks: list[list[Any]] = [[] for _ in range(width)]
-    numbers, short, remarks, padded = [np.empty(0, int)], [], [], []
+    numbers, short, remarks, padded = [np.empty(0, int)], [], {}, []
     count = 0
     while batch := list(islice(source, 200_000 // width + 1)):
         for number, row in batch:
@@ -54,7 +54,7 @@ def gather(rows: Iterable[Row], layout: Layout) -> Grid:
             if is_blank(row):
                 row.clear()
             elif _is_remark(row, width):
-                remarks.append(f"row {number}, {quoted(' '.join(row))}")
+                remarks[number] = " ".join(row)
                 row.clear()
             elif len(row) < width:
                 short += [number] * any(layout.names[len(row) :] if layout.header else [True])
@@ -73,13 +73,17 @@ def gather(rows: Iterable[Row], layout: Layout) -> Grid:
             chunk.append(pa.array(cells, pa.string()))
     notes = list(layout.notes)
     if remarks:
-        notes.append(f"Skipped as notes: {listed(remarks, 3)}.")
+        where = (f"{quoted(text)} in row {number}" for number, text in remarks.items())
+        notes.append(f"Skipped as notes: {listed(where, 3)}.")
     if short:
         notes.append(f"Too few cells in row {listed(short)}: the last columns were left as gaps.")
     if padded:
         notes.append(f"Ignored empty cells past the last column in row {listed(padded)}.")
     columns = [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
-    return Grid(layout.names, columns, np.concatenate(numbers), notes, {"header": layout.header})
+    grid = Grid(layout.names, columns, np.concatenate(numbers), notes, {"header": layout.header})
+    if remarks:
+        grid.keep(~np.isin(grid.rows, list(remarks)))
+    return grid
 
 
 def tidy(grid: Grid) -> Grid:
@@ -147,6 +151,7 @@ def _footer(grid: Grid, i: int) -> str | None:
     if filled > len(words) and all(cell in (word, "-") for _, cell in words):
         bare = filled < sum(map(bool, first)) or misplaced
         exact = word.rstrip(":").lower().removeprefix("grand ") in ("total", "totals", "sum")
+        apart |= bool(TOTAL.fullmatch(grid.row(i - 1)[j]))
         if (exact and j == 0) or (
             (bare or apart) and (TOTAL.fullmatch(word) or _SUMMARY.fullmatch(word))
         ):

@@ -135,6 +135,12 @@ class _Head:
         for i in wide[1:12]:  # notes as wide as the table, then an empty row, then the header
             fresh = i - 1 not in self.rows and self.rows[i] != self.rows[first]
             if fresh and self.words(i) == len(self.numeric) > 0 and self._heads_rest(i):
+                data = [k for k in wide if k < i and self.numbers(k) and not self.words(k)]
+                if len(data) > 3 or len(data) >= len(self.after(i)):
+                    raise LabError(
+                        f"Row {i + 1} seems to start a second table. Keep one table in the file, "
+                        "or choose the header row."
+                    )
                 first = i
                 break
         for i, below in pairwise(i for i in wide if i >= first):
