@@ -13,7 +13,9 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     safe = frame.apply(
         lambda column: column if column.dtype.kind in "fiub" else column.map(escape.cell)
     )
-    return str(safe.rename(columns=escape.cell).to_csv(index=False)).encode("utf-8-sig")
+    return str(safe.rename(columns=escape.cell).to_csv(index=False, lineterminator="\r\n")).encode(
+        "utf-8-sig"
+    )
 
 
 def download(label: str, name: str, make: Callable[[], str | bytes]) -> None:

@@ -1,19 +1,41 @@
 """The parts of a view, in screen order: controls, picture, what happened, and the maths."""
 
 import re
+from collections.abc import Mapping
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.errors import LabError
-from ui import escape, link, run
+from ui import controls, escape, link, run
 from ui.player import show
 
-__all__ = ["details", "facts", "maths", "more", "panel", "presenting", "say", "show", "warn"]
+__all__ = [
+    "choose_part",
+    "details",
+    "facts",
+    "maths",
+    "more",
+    "panel",
+    "presenting",
+    "say",
+    "show",
+    "warn",
+]
 
 
 def presenting() -> bool:
     return link.get("present") == "1"
+
+
+def choose_part(parts: Mapping[str, str], default: str | None = None) -> str:
+    """Which part of a view to show. Short names are buttons by the heading; more get a menu."""
+    with run.current().places["parts"]:
+        if sum(len(name) + 4 for name in parts.values()) <= 72:
+            return controls.buttons("Show", "show", parts, default, label_visibility="collapsed")
+        return controls.menu(
+            "Show", "show", parts, default, label_visibility="collapsed", width=260
+        )
 
 
 def panel() -> DeltaGenerator:

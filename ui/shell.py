@@ -45,15 +45,17 @@ def open_view(page: str, views: dict[str, View]) -> None:
     else:
         stage, side = st.columns([7, 2], gap="medium")
     with side.container(key="side"):
-        for place in ("data", "panel", "below panel"):
+        for place in ("parts", "data", "panel", "below panel")[not lesson :]:
             now.places[place] = st.container()
 
     mode = "free" if not lesson else "covered" if lesson.cover and now.asking else "lesson"
     with stage:
-        with st.container(key=f"heading-{mode}"):
+        with st.container(horizontal=True, key=f"heading-{mode}"):
             st.subheader(escape.markdown(lesson.question) if lesson else now.heading, anchor=False)
-            if link.get("lesson") and not lesson:
-                st.caption("This link names a lesson that is not loaded. Load its file on Home.")
+            if not lesson:
+                now.places["parts"] = st.container(width="content")
+        if link.get("lesson") and not lesson:
+            st.caption("This link names a lesson that is not loaded. Load its file on Home.")
         now.places["progress"] = st.container(key="progress").empty()
         if lesson:
             now.places["lesson"] = st.container(key="lesson")

@@ -17,7 +17,7 @@ from engine.probability.table import Table
 from engine.probability.worked import EXAMPLES, screening, worked_example
 from ui import controls, escape, run
 from ui.cache import compute
-from ui.layout import facts, maths, more, panel, say, show
+from ui.layout import choose_part, facts, maths, more, panel, say, show
 from ui.views.probability_tables.source import choose_table, note_table
 
 LONGEST_CHAIN = 5
@@ -30,7 +30,7 @@ PARTS = {
 
 
 def draw() -> None:
-    part = controls.buttons("Rule", "show", PARTS, label_visibility="collapsed")
+    part = choose_part(PARTS)
     {"chain": _chain, "bayes": _bayes, "classifier": _classifier, "simpson": _simpson}[part]()
 
 
