@@ -171,3 +171,10 @@ def test_a_frequency_column_gives_the_standard_error_of_the_full_table():
     odds = odds_ratios(data, two_classes(data))
     assert odds.ratios(odds.steps)[1, 1] == pytest.approx(9)
     assert odds.errors[1] == pytest.approx(sum(1 / n for n in cells["n"]) ** 0.5)  # Woolf's formula
+
+
+def test_a_repeated_column_has_no_standard_error_and_spoils_no_other():
+    data = load_dataset("gaussians")
+    twice = Dataset.from_points(data.X[:, [0, 1, 1]], data.y)
+    plain, repeated = (odds_ratios(d, two_classes(d)).errors for d in (data, twice))
+    assert_allclose(repeated, [*plain[:2], np.nan, np.nan], rtol=1e-5)
