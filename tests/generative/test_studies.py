@@ -55,6 +55,14 @@ def test_the_eight_rows_give_a_quarter_and_three_quarters():
         assert P[:, 1] == pytest.approx([1 / 4, 3 / 4])
 
 
+def test_a_word_found_in_every_text_still_splits_the_rows():
+    frame = pd.DataFrame({"text": ["the " * 2, "the " * 9] * 3, "y": [0, 1] * 3})
+    arena = split_arena(Dataset.from_frame(frame, "y", roles={"text": "text"}))
+    tally = compare(arena, Rivals(l2=0.1)).tally
+    assert tally.states == ["5 or fewer", "over 5"]
+    assert tally.counted.tolist() == [[1, 0], [0, 1]]
+
+
 def test_titanic_reaches_naive_bayes_with_its_gaps(reference):
     arena = split_arena(Dataset.from_frame(read_table(reference / "tables/titanic_train.csv")))
     generative, _ = arena.fit(Rivals())

@@ -65,10 +65,15 @@ def test_invented_words_follow_the_model():
 def test_the_disputed_federalist_papers_go_to_madison(reference):
     data = Dataset.from_frame(read_table(reference / "text/federalist.csv"), "author")
     corpus = count_words(data, "text")
-    for words, to_madison in ((300, 12), (1000, 12), (10_000, 2)):
+    for words in (300, 1000):
         result = messages.attribute(fit_words(corpus, ["HAMILTON", "MADISON"], words))
         tally = result.tally(BAYES, data.classes.index("DISPUTED"))
-        assert tally.tolist() == [12 - to_madison, to_madison]
+        assert tally.tolist() == [0, 12]
+    texts, authors = data.frame["text"], data.frame["author"]
+    known = authors.isin(["HAMILTON", "MADISON"])
+    every_word = make_pipeline(CountVectorizer(), NaiveBayes("multinomial"))
+    verdicts = every_word.fit(texts[known], authors[known]).predict(texts[authors == "DISPUTED"])
+    assert (verdicts == "MADISON").sum() == 2
 
 
 def test_sms_spam(reference):

@@ -137,9 +137,10 @@ def _tally(arena: Arena, rivals: Rivals) -> Tally:
     train = arena.train
     if arena.is_text:
         j = int(separation(train).argmax())
-        name, column = (
-            f"the word “{train.columns[j]}”",
-            np.where(train.X[:, j], "present", "absent"),
+        usual = int(train.X[:, j].mean())  # in a long text, a common word is never absent
+        name = f"uses of “{train.columns[j]}”"
+        column = np.where(
+            train.X[:, j] > usual, f"over {usual}", f"{usual}{' or fewer' * bool(usual)}"
         )
     else:
         name, column = arena.ranked[0], train.frame[arena.ranked[0]].array
