@@ -7,7 +7,7 @@ from benchmarks.timing import print_table
 
 AREAS = (
     "training", "streaming", "generative", "curves", "inference", "reading",
-    "pages", "classroom", "first_view",
+    "latency", "classroom", "first_view",
 )  # fmt: skip
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
