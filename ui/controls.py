@@ -41,7 +41,8 @@ def _bound(
 
     def changed() -> None:
         new = st.session_state[name]
-        if name == f"{link.scope(key)}:{key}":  # not a late event from the view just left
+        late = name != f"{link.scope(key)}:{key}"  # from the view just left
+        if not late and (not isinstance(new, str) or new in options.get("options", [new])):
             link.put(key, None if new is None else write(new))
             if then:
                 then()

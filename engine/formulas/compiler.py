@@ -8,8 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba.extending import intrinsic, overload, register_jitable
-
-from engine.arrays import Floats
+from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,19 +26,32 @@ def formula(function: F) -> F:
     return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def kernel(function: F, *parts: str) -> F:
+def compiled_as(series: Callable[[float], float]) -> Callable[[F], F]:
+    """Let kernels use `series` in place of a function of x, with its sums kept in order."""
+
+    def register(function: F) -> F:
+        options = {**_OPTIONS, "fastmath": {"contract"}, "forceinline": True}
+        overload(function, jit_options=options, strict=False)(lambda x: series)
+        return function
+
+    return register
+
+
+def kernel(function: F, *parts: str, allocates: bool = True) -> F:
     """Compile a function on first use. `parts` name the formulas that it closes over.
 
     It may call formulas from this folder and from its own file: edits to those are noticed.
+    One that `allocates` no array runs faster, because its slices need no reference counts.
     """
+    options = {**_OPTIONS, "nogil": True, "_nrt": allocates, "no_cfunc_wrapper": True}
     function.__qualname__ = "_".join([function.__name__, *parts, _EDITION])
     try:
-        return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # no folder is writable, so compile in every process
-        return cast(F, numba.njit(nogil=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(**options)(function))
 
 
-def prefetch(X: Floats, i: int) -> None:
+def prefetch(X: NDArray[Any], i: int) -> None:
     """Hint that row i is needed soon. Shuffled SGD on large data otherwise waits on memory."""
 
 
@@ -58,7 +70,7 @@ def _compiled_prefetch(X: Any, i: Any) -> Any:
     load_soon = intrinsic(_load_soon)
 
     def each_cache_line(X: Any, i: Any) -> Any:
-        for offset in range(0, min(X.strides[0] + 56, 512), 64):
+        for offset in range(0, min(X.strides[0] + 56, 2048), 64):
             load_soon(numba.intp(X.ctypes.data) + i * X.strides[0] + offset)
 
     return each_cache_line

@@ -4,11 +4,12 @@ Each gradient writes d loss / d s into `ds`. Two classes need one score, for cla
 """
 
 from collections.abc import Callable
-from math import exp, log, log1p
+from math import log
 from typing import NamedTuple
 
 from engine.arrays import Floats
 from engine.formulas.compiler import formula
+from engine.formulas.elementary import exp, log1p
 
 
 @formula
@@ -71,15 +72,20 @@ def multiclass_perceptron_gradient(s: Floats, y: int, ds: Floats) -> None:
 
 
 @formula
-def log_sum_exp(s: Floats) -> float:
-    """log Σ e^s, with the largest score taken out so that nothing overflows."""
+def largest(s: Floats) -> float:
     top = s[0]
     for c in range(1, len(s)):
         top = max(top, s[c])
-    total = 0.0
+    return float(top)
+
+
+@formula
+def log_sum_exp(s: Floats) -> float:
+    """log Σ e^s, with the largest score taken out so that nothing overflows."""
+    top, total = largest(s), 0.0
     for c in range(len(s)):
         total += exp(s[c] - top)
-    return float(top + log(total))
+    return top + log(total)
 
 
 @formula
@@ -90,9 +96,13 @@ def cross_entropy(s: Floats, y: int) -> float:
 
 @formula
 def cross_entropy_gradient(s: Floats, y: int, ds: Floats) -> None:
-    normaliser = log_sum_exp(s)
+    """softmax(s), less 1 for the true class."""
+    top, total = largest(s), 0.0
     for c in range(len(s)):
-        ds[c] = exp(s[c] - normaliser) - (c == y)
+        ds[c] = exp(s[c] - top)
+        total += ds[c]
+    for c in range(len(s)):
+        ds[c] = ds[c] / total - (c == y)
 
 
 class Loss(NamedTuple):

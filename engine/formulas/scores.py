@@ -7,7 +7,6 @@ d loss / d theta to `g`.
 """
 
 from collections.abc import Callable
-from math import tanh
 from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
@@ -80,6 +79,11 @@ def network(activate: Callable[[float], float], slope: Callable[[float], float])
 
 
 @formula
+def tanh(z: float) -> float:
+    return 2.0 * sigmoid(2.0 * z) - 1.0
+
+
+@formula
 def tanh_slope(a: float) -> float:
     return 1.0 - a * a
 
@@ -99,9 +103,11 @@ def relu_slope(a: float) -> float:
     return 1.0 if a > 0 else 0.0
 
 
-SCORES = {
-    "linear": Score(linear, linear_backward),
-    "tanh": network(tanh, tanh_slope),
-    "relu": network(relu, relu_slope),
-    "sigmoid": network(sigmoid, sigmoid_slope),
+ACTIVATIONS: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = {
+    "tanh": (tanh, tanh_slope),
+    "relu": (relu, relu_slope),
+    "sigmoid": (sigmoid, sigmoid_slope),
+}
+SCORES = {"linear": Score(linear, linear_backward)} | {
+    name: network(*pair) for name, pair in ACTIVATIONS.items()
 }

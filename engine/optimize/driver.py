@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.errors import LabError
+from engine.optimize.kernels import shuffle
 from engine.optimize.newton import newton_steps
 from engine.optimize.objective import Objective
 from engine.optimize.solver import Solver
@@ -40,8 +41,11 @@ def visiting_order(n: int, epochs: int, sampling: str, rng: np.random.Generator)
     """Which example comes when: a row for each epoch."""
     if sampling == "replace":
         return rng.integers(n, size=(epochs, n))
-    orders = np.tile(np.arange(n), (epochs, 1))
-    return rng.permuted(orders, axis=1, out=orders) if sampling == "shuffle" else orders
+    if sampling == "in-order":
+        return np.tile(np.arange(n), (epochs, 1))
+    orders = np.empty((epochs, n), int)
+    shuffle(rng.random((epochs, n)), orders)
+    return orders
 
 
 def _marks(updates: int, most: int) -> Ints:
@@ -62,18 +66,22 @@ def _descend(objective: Objective, solver: Solver, theta: Floats, most: int) -> 
     state = (theta, *np.zeros((3, objective.size)))
     schedule = (float(solver.step or 0), float(solver.decay), float(solver.beta))
 
-    def advance(orders: Ints, t: int) -> int:
+    def advance(order: Ints, seen: int, t: int) -> int:
         k = np.searchsorted(marks, t, side="right")
-        return loop(state, examples, penalty, orders, batch, schedule, t, marks[k:], thetas[k:])
+        return loop(
+            state, examples, penalty, order, seen, n, batch, schedule, marks[k:], thetas[k:]
+        )
 
-    ticks = [advance(np.empty((0, n), int), 0)]  # compiles, off the clock
+    ticks = [advance(np.empty(0, int), 0, 0)]  # compiles, off the clock
     began, clock = perf_counter(), [0.0]
-    stride = min(max(WORK_PER_CALL // (n * objective.size), 1), 1000)
+    most_seen = max(WORK_PER_CALL // objective.size, 1)
+    stride = min(max(most_seen // n, 1), 1000)
     for done in range(0, solver.epochs, stride):
-        report(done / solver.epochs, "Training")
-        orders = visiting_order(n, min(stride, solver.epochs - done), solver.sampling, rng)
-        ticks.append(advance(orders, ticks[-1]))
-        clock.append(perf_counter() - began)
+        order = visiting_order(n, min(stride, solver.epochs - done), solver.sampling, rng).ravel()
+        for at in range(0, len(order), most_seen):
+            report((done + at / n) / solver.epochs, "Training")
+            ticks.append(advance(order[at : at + most_seen], done * n + at, ticks[-1]))
+            clock.append(perf_counter() - began)
         if not np.isfinite(theta).all():
             break
     finite = np.isfinite(thetas).all(axis=1)

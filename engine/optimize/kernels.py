@@ -7,10 +7,11 @@ from engine.arrays import Floats, Ints
 from engine.formulas.compiler import formula, kernel, prefetch
 from engine.formulas.losses import LOSSES
 from engine.formulas.rules import RULES
-from engine.formulas.scores import SCORES
+from engine.formulas.scores import ACTIVATIONS, SCORES
 from engine.optimize.loop import Loop, descent
 
-# X, y, each row's weight, the layer widths, and room for the units' outputs and their gradients.
+# X, y, each row's weight (none if all are equal), the layer widths, and room for the units' outputs
+# and their gradients.
 Examples = tuple[Floats, Ints, Floats, Ints, Floats, Floats]
 
 
@@ -22,11 +23,13 @@ def example_gradient(score: str, loss: str) -> Callable[[Floats, Examples, int, 
     def add_gradient(theta: Floats, examples: Examples, i: int, soon: int, g: Floats) -> None:
         X, y, weights, widths, a, da = examples
         prefetch(X, soon)
+        prefetch(y, soon)
         scores = len(a) - widths[-1]
         forward(theta, X[i], widths, a)
         loss_gradient(a[scores:], y[i], da[scores:])
-        for c in range(scores, len(a)):
-            da[c] *= weights[i]
+        if len(weights):
+            for c in range(scores, len(a)):
+                da[c] *= weights[i]
         backward(theta, X[i], widths, a, da, g)
 
     return add_gradient
@@ -34,7 +37,8 @@ def example_gradient(score: str, loss: str) -> Callable[[Floats, Examples, int, 
 
 @cache
 def training_loop(score: str, loss: str, rule: str) -> Loop:
-    return kernel(descent(example_gradient(score, loss), RULES[rule]), score, loss, rule)
+    loop = descent(example_gradient(score, loss), RULES[rule])
+    return kernel(loop, score, loss, rule, allocates=False)
 
 
 @cache
@@ -45,26 +49,42 @@ def gradient_sum(score: str, loss: str) -> Callable[[Floats, Examples, Floats], 
         for i in range(len(examples[0])):
             add_gradient(theta, examples, i, i, g)
 
-    return kernel(add_all, score, loss)
+    return kernel(add_all, score, loss, allocates=False)
 
 
 @cache
-def forward_pass(score: str) -> Callable[[Floats, Floats, Ints, Floats], None]:
-    forward = SCORES[score].forward
+def activate_all(activation: str) -> Callable[[Floats], None]:
+    activate = ACTIVATIONS[activation][0]
 
-    def each_row(theta: Floats, X: Floats, widths: Ints, A: Floats) -> None:
-        for i in range(len(X)):
-            forward(theta, X[i], widths, A[i])
+    def each_unit(a: Floats) -> None:
+        for i in range(len(a)):
+            a[i] = activate(a[i])
 
-    return kernel(each_row, score)
+    return kernel(each_unit, activation, allocates=False)
 
 
 @cache
-def row_losses(loss: str) -> Callable[[Floats, Ints, Floats], None]:
-    value = LOSSES[loss].value
+def row_losses(loss: str) -> Callable[[Floats, Ints, Floats, Floats], None]:
+    """Fills in each row's loss and, if `dS` has rows, its gradient in the scores."""
+    value, gradient, _, _ = LOSSES[loss]
 
-    def each_row(S: Floats, y: Ints, out: Floats) -> None:
+    def each_row(S: Floats, y: Ints, out: Floats, dS: Floats) -> None:
         for i in range(len(S)):
             out[i] = value(S[i], y[i])
+        for i in range(len(dS)):
+            gradient(S[i], y[i], dS[i])
 
-    return kernel(each_row, loss)
+    return kernel(each_row, loss, allocates=False)
+
+
+def _shuffle(draws: Floats, orders: Ints) -> None:
+    """Fisher and Yates: each example in turn takes a random place, and its holder goes last."""
+    for epoch in range(len(orders)):
+        order = orders[epoch]
+        for i in range(len(order)):
+            place = int(draws[epoch, i] * (i + 1))
+            order[i] = order[place]
+            order[place] = i
+
+
+shuffle = kernel(_shuffle, allocates=False)

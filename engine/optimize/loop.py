@@ -21,34 +21,38 @@ def descent(add_gradient: Callable[[Floats, Any, int, int, Floats], None], rule:
         state: tuple[Floats, Floats, Floats, Floats],
         examples: Any,
         penalty: Floats,  # the L2 strength of each weight
-        orders: Ints,  # a row of example numbers for each epoch
+        order: Ints,  # the examples to visit now
+        seen: int,  # examples visited before: a call may start or end inside a batch
+        n: int,
         batch_size: int,
         schedule: tuple[float, float, float],
-        t: int,  # updates made so far
         marks: Ints,  # after these updates, theta is copied into `thetas`
         thetas: Floats,
     ) -> int:
         theta, g, m, v = state
         first_step, decay, beta = schedule
-        n, kept = orders.shape[1], 0
-        for epoch in range(len(orders)):
-            for start in range(0, n, batch_size):
-                stop = min(start + batch_size, n)
-                for at in range(start, stop):
-                    soon = orders[epoch, min(at + LOOK_AHEAD, n - 1)]
-                    add_gradient(theta, examples, orders[epoch, at], soon, g)
-                t += 1
-                step = first_step / t**decay if decay else first_step
-                share = 1.0 / (stop - start)
+        place, kept = seen % n, 0
+        t = seen // n * -(-n // batch_size) + place // batch_size  # updates made so far
+        in_batch = place % batch_size
+        for at in range(len(order)):
+            soon = order[min(at + LOOK_AHEAD, len(order) - 1)]
+            add_gradient(theta, examples, order[at], soon, g)
+            in_batch, place = in_batch + 1, place + 1
+            if in_batch < batch_size and place < n:
+                continue
+            t += 1
+            step = first_step / t**decay if decay else first_step
+            share = 1.0 / in_batch
+            for j in range(len(theta)):
+                gradient = share * g[j] + penalty[j] * theta[j]
+                direction, m[j], v[j] = rule(gradient, m[j], v[j], float(t), beta)
+                theta[j] -= step * direction
+                g[j] = 0.0
+            in_batch, place = 0, place if place < n else 0
+            if kept < len(marks) and t == marks[kept]:
                 for j in range(len(theta)):
-                    gradient = share * g[j] + penalty[j] * theta[j]
-                    direction, m[j], v[j] = rule(gradient, m[j], v[j], float(t), beta)
-                    theta[j] -= step * direction
-                    g[j] = 0.0
-                if kept < len(marks) and t == marks[kept]:
-                    for j in range(len(theta)):
-                        thetas[kept, j] = theta[j]
-                    kept += 1
+                    thetas[kept, j] = theta[j]
+                kept += 1
         return t
 
     return descend

@@ -1,28 +1,38 @@
 """The training objective: the mean loss over the data, plus l2/2 · ‖w‖²."""
 
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from math import inf
+from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.optimize import linprog
-from scipy.special import expit, softmax
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array, issparse
 
 from engine.arrays import Floats, Ints
+from engine.errors import LabError
 from engine.formulas.losses import LOSSES
-from engine.optimize import kernels
+from engine.optimize import curvature, kernels, separation, steps
+from engine.optimize.axes import Axes
 from engine.optimize.loop import Loop
+from engine.optimize.model import Model, Rows, dense, spread_rows
 from engine.optimize.objective import Objective
+from engine.optimize.quasi_newton import Path, path_to_minimum
 from engine.optimize.solver import Solver
 
+SMALL = 1_000_000  # cells: a sparse matrix of no more is quicker to use dense
 
-class Risk(Objective):
-    """A score and a loss on the rows of X, with labels 0..classes-1. Biases are not penalised."""
+
+class Risk(Model, Objective):
+    """A score and a loss on the rows of X, with labels 0..classes-1. Biases are not penalised.
+
+    X may be sparse. It is not copied, so leave it unchanged while the Risk is in use.
+    """
 
     def __init__(
         self,
-        X: ArrayLike,
+        X: Rows,
         y: ArrayLike,
         loss: str = "logistic",
         l2: float = 0.0,
@@ -32,125 +42,164 @@ class Risk(Objective):
         activation: str = "tanh",
         weights: ArrayLike | None = None,
     ) -> None:
-        self.X = np.ascontiguousarray(X, dtype=float)
-        self.y = np.ascontiguousarray(y, dtype=np.intp)
-        self.n = len(self.X)
-        self.weights = np.ones(self.n) if weights is None else np.array(weights, dtype=float)
-        self.weights /= self.weights.mean()
-        self.loss, self.l2, self.score = loss, l2, activation if hidden else "linear"
-        outputs = 1 if LOSSES[loss].one_score else classes or int(self.y.max()) + 1
-        self.widths = np.array([self.X.shape[1], *hidden, outputs])
-        self.is_weight = np.concatenate(
-            [np.tile(np.arange(d + 1) > 0, units) for d, units in pairwise(self.widths)]
-        )
-        self.size = len(self.is_weight)
+        if loss not in LOSSES:
+            raise LabError(f"Choose a loss from: {', '.join(LOSSES)}.")
+        if not (isinstance(l2, Real) and 0 <= l2 < inf):
+            raise LabError(f"The L2 strength must be zero or a positive number, not {l2!r}.")
+        self.sparse = issparse(X) and X.shape[0] * X.shape[1] > SMALL
+        self.X: Rows = csr_array(X, dtype=float) if self.sparse else _read_only(dense(X), float)
+        self.y: Ints = _read_only(y, np.intp)
+        self.n, self.loss, self.l2 = self.X.shape[0], loss, float(l2)
+        if self.X.ndim != 2 or 0 in self.X.shape or self.y.shape != (self.n,):
+            raise LabError("Training needs at least one row and one column, and a label a row.")
+        one_score, top = LOSSES[loss].one_score, int(self.y.max())
+        self.classes = 2 if one_score else max(classes or top + 1, 2)
+        if self.y.min() < 0 or top >= self.classes:  # the compiled loop checks no index
+            raise LabError(f"The {loss} loss needs labels from 0 to {self.classes - 1} here.")
+        super().__init__(self.X.shape[1], hidden, 1 if one_score else self.classes, activation)
+        self.penalty = self.l2 * self.is_weight
+        self.frequencies = check_weights(weights, self.n)  # as given
 
-    def layers(self, theta: Floats) -> list[tuple[Floats, Floats]]:
-        """Each layer's biases and its weight matrix, which has a row for each unit."""
-        layers, at = [], 0
-        for inputs, units in pairwise(self.widths.tolist()):
-            block = theta[at : at + units * (inputs + 1)].reshape(units, inputs + 1)
-            layers.append((block[:, 0], block[:, 1:]))
-            at += block.size
-        return layers
+    @cached_property
+    def weights(self) -> Floats:
+        """How much each row counts. The mean is 1."""
+        given = self.frequencies
+        return np.ones(self.n) if given is None else given / given.mean()
 
-    def units(self, theta: Floats, X: Floats) -> Floats:
-        """Every unit's output for each row of X, the scores last."""
-        A = np.empty((len(X), self.widths[1:].sum()))
-        kernels.forward_pass(self.score)(theta, np.ascontiguousarray(X), self.widths, A)
-        return A
+    def on(self, X: Rows, y: ArrayLike, weights: ArrayLike | None = None, l2: float = 0) -> "Risk":
+        """The same model's mean loss on other rows, by default with no penalty."""
+        shape: dict[str, Any] = {"hidden": self.hidden, "activation": self.activation}
+        return Risk(X, y, self.loss, l2, classes=self.classes, weights=weights, **shape)
 
-    def scores(self, theta: Floats, X: Floats) -> Floats:
-        """A row of scores for each row of X. Many thetas, one a row, give one such table each."""
-        if theta.ndim == 2:
-            return np.array([self.scores(one, X) for one in theta])
-        return np.ascontiguousarray(self.units(theta, X)[:, -self.widths[-1] :])
-
-    def probabilities(self, theta: Floats, X: Floats) -> Floats:
-        """P(class | x), a column for each class."""
-        S = self.scores(theta, X)
-        return np.asarray(expit(S * [-1, 1]) if S.shape[-1] == 1 else softmax(S, axis=-1))
-
-    def predictions(self, theta: Floats, X: Floats) -> Ints:
-        """The class with the highest score. A tie goes to the first."""
-        S = self.scores(theta, X)
-        return np.asarray((S[..., 0] > 0).astype(np.intp) if S.shape[-1] == 1 else S.argmax(-1))
-
-    def on(self, X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> "Risk":
-        """The same model's mean loss on other rows, with no penalty."""
-        _, *hidden, outputs = self.widths.tolist()
-        network: dict[str, Any] = {"hidden": tuple(hidden), "activation": self.score}
-        return Risk(X, y, self.loss, classes=outputs, weights=weights, **network)
-
-    def errors(self, thetas: Floats) -> Floats:
-        """The share of rows that each row of `thetas` misclassifies."""
-        return (
-            np.array([(self.predictions(t, self.X) != self.y) @ self.weights for t in thetas])
-            / self.n
-        )
+    def sample(self, most: int) -> "Risk":
+        """The same objective on at most `most` of the rows that count."""
+        given = self.frequencies
+        if self.n <= most and (given is None or given.all()):
+            return self
+        if given is None:
+            rows = spread_rows(self.n, most)
+        else:
+            rows = np.flatnonzero(given)[spread_rows(int(np.count_nonzero(given)), most)]
+        return self.on(self.X[rows], self.y[rows], None if given is None else given[rows], self.l2)
 
     def losses(self, theta: Floats) -> Floats:
         """Each row's loss."""
-        out = np.empty(self.n)
-        kernels.row_losses(self.loss)(self.scores(theta, self.X), self.y, out)
-        return out
+        return np.concatenate([losses for _, _, losses, _ in self._pass(theta)], axis=-1)
 
     def value(self, theta: Floats) -> float:
-        w = theta[self.is_weight]
-        return float(self.losses(theta) @ self.weights / self.n + self.l2 / 2 * w @ w)
+        return float(self.values(theta))
+
+    @np.errstate(over="ignore", invalid="ignore")  # a diverging run's loss is infinite
+    def values(self, thetas: Floats) -> Floats:
+        total = sum(self._total(losses, at) for at, _, losses, _ in self._pass(thetas))
+        return np.asarray(total / self.n + self._penalty(thetas))
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def errors(self, thetas: Floats) -> Floats:
+        """The share of the rows that each row of `thetas` misclassifies."""
+        wrong = sum(
+            self._total(self.predictions(thetas, X) != self.y[at], at)
+            for at, X in self._blocks(self.X, thetas)
+        )
+        return np.asarray(wrong / self.n)
 
     def gradient(self, theta: Floats) -> Floats:
-        g = np.zeros(self.size)
-        kernels.gradient_sum(self.score, self.loss)(theta, self._examples(), g)
-        return np.asarray(g / self.n + self.l2 * self.is_weight * theta)
+        return self.value_and_gradient(theta)[1]
+
+    def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
+        """For a linear model, both come from one reading of the data."""
+        theta, g, total = np.array(theta, float), np.zeros(self.size), 0.0
+        db, dW = self.layers(g)[0]
+        for at, X, losses, dS in self._pass(theta, slopes=not self.hidden):
+            total += self._total(losses, at)
+            if self.hidden:
+                kernels.gradient_sum(self.score, self.loss)(theta, self._examples(at), g)
+                continue
+            if self.frequencies is not None:
+                dS *= self.weights[at, None]
+            db += np.ones(len(dS)) @ dS
+            dW += dS.T @ X
+        return float(total / self.n + self._penalty(theta)), g / self.n + self.penalty * theta
 
     def hessian(self, theta: Floats) -> Floats:
-        """For a linear score with the logistic or softmax loss."""
-        A, k = self._design, self.widths[-1]
-        P = self.probabilities(theta, self.X)[:, -k:]
-        blocks = [
-            [A.T * (self.weights * P[:, c] * ((c == d) - P[:, d])) @ A for d in range(k)]
-            for c in range(k)
-        ]
-        return np.asarray(np.block(blocks) / self.n + np.diag(self.l2 * self.is_weight))
+        return curvature.hessian(self, theta)
 
     @cached_property
     def smoothness(self) -> float:
         """L, a bound on the curvature of a linear model's risk."""
-        A = self._design
-        top = np.linalg.eigvalsh(A.T * self.weights @ A / self.n)[-1]
-        return float(LOSSES[self.loss].curvature * top + self.l2)
+        return LOSSES[self.loss].curvature * curvature.widest_spread(self) + self.l2
 
     def safe_step(self, solver: Solver, start: Floats) -> float:
-        return 1 / self.smoothness if self.smoothness else 1.0
+        return steps.safe_step(self, solver)
 
-    def start(self, seed: int = 0) -> Floats:
-        """Zero for a linear model. A network needs its symmetry broken."""
-        if self.score == "linear":
-            return np.zeros(self.size)
-        rng = np.random.default_rng(seed)
-        return np.concatenate(
-            [rng.normal(0, d**-0.5, units * (d + 1)) for d, units in pairwise(self.widths)]
-        )
+    @cached_property
+    def axes(self) -> Axes:
+        return Axes(self)
+
+    @cached_property
+    def best_path(self) -> Path:
+        """What `optimum` returns, kept because `lacks_minimum` may need it too."""
+        return path_to_minimum(self)
 
     @cached_property
     def lacks_minimum(self) -> bool:
         """Whether some direction raises a margin and lowers none: the classes are separated."""
-        if self.l2 or self.score != "linear" or self.loss == "perceptron":
+        if self.l2 or self.hidden or not LOSSES[self.loss].curvature:
             return False
-        codes = np.eye(max(self.widths[-1], 2))[:, -self.widths[-1] :]
-        leads = codes[self.y, None] - codes
-        M = np.einsum("ick,ij->ickj", leads, self._design).reshape(-1, self.size)
-        return bool(linprog(-M.sum(0), -M, np.zeros(len(M)), bounds=(-1, 1)).fun < -1e-7)
+        return separation.separated(self.sample(self.n))
 
     def loop(self, solver: Solver) -> tuple[Loop, Any, Floats]:
         loop = kernels.training_loop(self.score, self.loss, solver.rule)
-        return loop, self._examples(), float(self.l2) * self.is_weight
+        if not self.sparse:
+            return loop, self._examples(slice(None)), self.penalty
 
-    @property
-    def _design(self) -> Floats:
-        return np.column_stack([np.ones(self.n), self.X])
+        def on_dense_rows(state: Any, _: None, penalty: Floats, order: Ints, *rest: Any) -> int:
+            in_turn = np.arange(len(order), dtype=order.dtype)
+            return loop(state, self._examples(order), penalty, in_turn, *rest)
 
-    def _examples(self) -> kernels.Examples:
-        a, da = np.empty((2, self.widths[1:].sum()))
-        return self.X, self.y, self.weights, self.widths, a, da
+        return on_dense_rows, None, self.penalty
+
+    def _pass(
+        self, theta: Floats, slopes: bool = False
+    ) -> Iterator[tuple[slice, Rows, Floats, Floats]]:
+        """Blocks of rows: where they are, their X, their losses and, if asked, d loss / d scores."""
+        for at, X in self._blocks(self.X, theta):
+            S = np.ascontiguousarray(self._forward(theta, X)[-1].swapaxes(-1, -2))
+            losses, S = np.empty(S.shape[:-1]), S.reshape(-1, self.outputs)
+            y = self.y[at] if losses.ndim == 1 else _read_only(np.tile(self.y[at], len(losses)))
+            dS = np.empty((len(S) * slopes, self.outputs))
+            kernels.row_losses(self.loss)(S, y, losses.reshape(-1), dS)
+            yield at, X, losses, dS
+
+    def _total(self, per_row: NDArray[Any], at: slice) -> Any:
+        return per_row.sum(axis=-1) if self.frequencies is None else per_row @ self.weights[at]
+
+    def _penalty(self, theta: Floats) -> Any:
+        return np.square(theta) @ self.penalty / 2 if self.l2 else 0.0
+
+    def _examples(self, rows: slice | Ints) -> kernels.Examples:
+        a, da = np.empty((2, sum(self.hidden) + self.outputs))
+        weights = np.empty(0) if self.frequencies is None else self.weights[rows]
+        X, y = _read_only(dense(self.X[rows])), _read_only(self.y[rows])
+        return X, y, weights, self.widths, a, da
+
+
+def check_weights(weights: ArrayLike | None, n: int) -> Floats | None:
+    """How many times each of n rows counts."""
+    if weights is None:
+        return None
+    counts = np.asarray(weights)
+    if counts.shape != (n,) or counts.dtype.kind not in "biuf":
+        raise LabError(f"Give one number as the sample weight of each of the {n} rows.")
+    if not (np.isfinite(counts).all() and counts.min() >= 0):
+        raise LabError("Sample weights must be finite and not negative.")
+    if not counts.any():
+        raise LabError("Every sample weight is zero. At least one row must count.")
+    return counts.astype(float, copy=False)
+
+
+def _read_only(values: ArrayLike, dtype: type | None = None) -> NDArray[Any]:
+    """Writable and read-only arrays would each need their own compiled kernels."""
+    view = np.ascontiguousarray(values, dtype).view()
+    view.flags.writeable = False
+    return view

@@ -23,7 +23,7 @@ def sample(cases, most, seed):
 def has_marks(chart):
     for i, trace in enumerate(chart.data):
         drawn = {**trace, **chart.changes.get(i, [{}])[-1]}
-        values = np.ravel(drawn.get("z", drawn.get("y", [])))
+        values = np.ravel(drawn.get("z", drawn.get("y", drawn.get("x", []))))
         if any(value is not None and value == value for value in values):
             return True
     return False
