@@ -4,17 +4,48 @@
 """
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
-from engine.data.truth import Truth, mislabel
+from engine.data.truth import Mixture, Truth, mislabel
 
 Shape = Callable[[Ints, int, float, Generator], Floats]  # (y, classes, noise, rng) -> X
 Family = Callable[[int, int], tuple[Floats, Floats]]  # (classes, dimensions) -> means, covariances
+
+LEAST_NOISE = 0.01  # a density needs some spread
+MOST_CENTRES = 2000  # in the mixture that stands for a shape's curves
+
+
+@dataclass(frozen=True)
+class Blurred:
+    """A shape that is round Gaussian noise about a curve for each class."""
+
+    curve: Callable[[Ints, int, Floats], Floats]  # (y, classes, t) -> X, for t from 0 to 1
+    scatter: float
+    ends_only: bool = False  # t is then 0 or 1, which makes two blobs
+
+    def __call__(self, y: Ints, k: int, noise: float, rng: Generator) -> Floats:
+        t = 1.0 * rng.integers(2, size=len(y)) if self.ends_only else rng.random(len(y))
+        return self.curve(y, k, t) + rng.normal(0, self.scatter * noise, (len(y), 2))
+
+    def truth(self, shares: Floats, noise: float, label_noise: float) -> Mixture:
+        """The integral along each curve becomes a sum, over centres closer than the scatter."""
+        k, spread, each = len(shares), self.scatter * max(noise, LEAST_NOISE), 2
+        if not self.ends_only:
+            strides = np.diff(self._centres(k, 100), axis=1)
+            length = 100 * np.linalg.norm(strides, axis=2).max()
+            each = int(np.clip(np.ceil(length / spread), 32, MOST_CENTRES // k))
+            spread = max(spread, length / each / 2)  # or the sum would fall apart into beads
+        means = self._centres(k, each).reshape(-1, 2)
+        return Mixture(shares, means, spread**2 * np.eye(2)[None], label_noise)
+
+    def _centres(self, k: int, each: int) -> Floats:
+        t = (np.arange(each) + 0.5) / each
+        return self.curve(np.arange(k).repeat(each), k, np.tile(t, k)).reshape(k, each, 2)
 
 
 def class_shares(classes: int, imbalance: float) -> Floats:
@@ -46,8 +77,12 @@ def generate(
     seed: int = 0,
 ) -> Dataset:
     rng = np.random.default_rng(seed)
-    y, labels = draw_labels(n, class_shares(classes, imbalance), label_noise, rng)
-    return Dataset.from_points(shape(y, classes, noise, rng), labels)
+    shares = class_shares(classes, imbalance)
+    y, labels = draw_labels(n, shares, label_noise, rng)
+    data = Dataset.from_points(shape(y, classes, noise, rng), labels)
+    if isinstance(shape, Blurred):
+        return replace(data, truth=shape.truth(shares, noise, label_noise))
+    return data
 
 
 def generate_gaussian(
@@ -61,7 +96,7 @@ def generate_gaussian(
     seed: int = 0,
 ) -> Dataset:
     means, covariances = family(classes, dimensions)
-    variance = max(noise, 0.01) ** 2  # a density needs some spread
+    variance = max(noise, LEAST_NOISE) ** 2
     truth = Truth(class_shares(classes, imbalance), means, variance * covariances, label_noise)
     data = generate(
         lambda y, _classes, _noise, rng: truth.features(y, rng),
@@ -103,28 +138,30 @@ def separable(y: Ints, k: int, noise: float, rng: Generator) -> Floats:
     return _polar(2.5 * np.sqrt(rng.random(len(y))), angle) + _polar(gap, middle) + [0.4, 0.3]
 
 
-def moons(y: Ints, k: int, noise: float, rng: Generator) -> Floats:
-    X = _polar(1.0, np.pi * rng.random(len(y)))
+def _moon(y: Ints, k: int, t: Floats) -> Floats:
+    X = _polar(1.0, np.pi * t)
     X[:, 0] += 1.0 * y + 0.3 * (y // 2) - (k - 1 + 0.3 * ((k - 1) // 2)) / 2
     X[:, 1] = (X[:, 1] - 0.25) * (-1) ** y
-    return 1.5 * X + rng.normal(0, 0.22 * noise, X.shape)
+    return 1.5 * X
 
 
-def circles(y: Ints, k: int, noise: float, rng: Generator) -> Floats:
-    X = _polar(0.8 + 1.2 * y, 2 * np.pi * rng.random(len(y)))
-    return X + rng.normal(0, 0.22 * noise, X.shape)
+def _circle(y: Ints, _k: int, t: Floats) -> Floats:
+    return _polar(0.8 + 1.2 * y, 2 * np.pi * t)
 
 
-def xor(y: Ints, k: int, noise: float, rng: Generator) -> Floats:
-    """Each class is two blobs, opposite each other."""
-    X = _polar(0.85 * k, np.pi * (y / k + rng.integers(2, size=len(y)) + 0.25))
-    return X + rng.normal(0, 0.5 * noise, X.shape)
+def _opposite_corners(y: Ints, k: int, t: Floats) -> Floats:
+    return _polar(0.85 * k, np.pi * (y / k + (t > 0.5) + 0.25))
 
 
-def spirals(y: Ints, k: int, noise: float, rng: Generator) -> Floats:
-    along = np.sqrt(rng.uniform(0.01, 1, len(y)))
-    X = _polar(3 * along, 2 * np.pi * (2.5 * along + y) / k)
-    return X + rng.normal(0, 0.12 * noise, X.shape)
+def _spiral(y: Ints, k: int, t: Floats) -> Floats:
+    along = np.sqrt(0.01 + 0.99 * t)
+    return _polar(3 * along, 2 * np.pi * (2.5 * along + y) / k)
+
+
+moons = Blurred(_moon, 0.22)
+circles = Blurred(_circle, 0.22)
+xor = Blurred(_opposite_corners, 0.5, ends_only=True)
+spirals = Blurred(_spiral, 0.12)
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:

@@ -11,6 +11,8 @@ from engine.classify.discriminative import LogisticRegression
 from engine.classify.studies.two_classes import TwoClasses
 from engine.data import Dataset, Plane
 
+MOST_ROWS = 5000  # on which the fit is compared with the truth
+
 
 @dataclass(frozen=True, eq=False)
 class Board:
@@ -35,16 +37,13 @@ def set_board(data: Dataset, rows: TwoClasses, axes: tuple[int, int] | None = No
     plane = Plane.of(rows.X, names)
     model = LogisticRegression().fit(rows.X, rows.y, rows.weights)
     board = Board(rows, plane, model.theta_, model.risk_.value(model.theta_), None, 0.0)
-    truth = data.truth
-    if truth is None or truth.means.shape != (len(data.classes), len(data.columns)):
+    if data.truth is None:
         return board
 
-    # A Gaussian's marginal on the kept inputs is the kept part of its mean and covariance.
-    spreads = truth.covariances[:, kept][:, :, kept]
-    truth = replace(truth, means=truth.means[:, kept], covariances=spreads)
-    P = truth.posterior(np.vstack([plane.grid, rows.X]) * scale + center)
+    some = rows.take(rows.sample(MOST_ROWS))
+    P = data.truth.marginal(kept).posterior(np.vstack([plane.grid, some.X]) * scale + center)
     on_plane, on_rows = np.split(P[:, data.classes.index(rows.classes[1])], [len(plane.grid)])
-    gap = rows.mean(np.abs(on_rows - model.predict_proba(rows.X)[:, 1]))
+    gap = some.mean(np.abs(on_rows - model.predict_proba(some.X)[:, 1]))
     return replace(board, truth=on_plane, truth_gap=float(gap))
 
 
