@@ -68,7 +68,7 @@ def evidence_chart(evidence: Evidence) -> Chart:
     size = np.max([np.abs(terms[1:]) for terms in evidence.terms.values()], axis=0)
     kept = np.sort(np.argsort(-size, kind="stable")[: MOST_WORDS - (len(names) > MOST_WORDS)])
     rest = len(names) - len(kept)
-    labels = ["before any word", *(names[j] for j in kept), *[f"{rest:,} others"] * bool(rest)]
+    labels = ["the start", *(names[j] for j in kept), *[f"{rest:,} others"] * bool(rest)]
     leader, rival = (short(evidence.classes[c], 14) for c in (evidence.leader, evidence.rival))
     steps = {
         name: np.array(
@@ -93,7 +93,7 @@ def evidence_chart(evidence: Evidence) -> Chart:
         ]
         total = _bars(end[-1:], GREY, y=[len(labels)], frames=sums, **style)
         marks = [guide([0, 0], [-1, len(labels) + 1]), bars, total]
-        panels.append(Panel(name, x, _rows([*labels, "total"], not panels), marks))
+        panels.append(Panel(name, x, _rows([*labels, "total"]), marks))
     return Chart(*panels, captions=labels, barmode="overlay")
 
 
@@ -133,7 +133,7 @@ def attribution_chart(result: Attribution) -> Chart:
             for c, label in enumerate(models.classes)
         ]  # fmt: skip
         across = axis(f"log-odds of {short(models.classes[1])}", span(0, x))
-        panels.append(Panel(name, across, _rows(names, not panels) | {"ticktext": names}, marks))
+        panels.append(Panel(name, across, _rows(names) | {"ticktext": names}, marks))
     if len(rows) < np.isin(y, labels).sum():
         panels[0].traces.append(
             dots([None], [None], f"(up to {MOST_PER_LABEL} rows a label)", size=0.1)
