@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from engine.arrays import Floats, Ints
 from engine.errors import LabError
+from engine.optimize.risk import check_weights
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -86,21 +87,6 @@ def code_labels(y: Any, n: int) -> tuple[NDArray[Any], Ints]:
         codes = numbers if present.all() else (np.cumsum(present) - 1)[numbers]
         return np.flatnonzero(present).astype(y.dtype), codes
     return np.unique(y, return_inverse=True)
-
-
-def check_weights(sample_weight: ArrayLike | None, n: int) -> Floats | None:
-    """How many times each of n rows counts."""
-    if sample_weight is None:
-        return None
-    with _as_lab_error():
-        weights = np.asarray(sample_weight, dtype=float)
-    if weights.shape != (n,):
-        raise LabError(f"Give one sample weight for each of the {n} rows.")
-    if not (np.isfinite(weights).all() and weights.min() >= 0):
-        raise LabError("Sample weights must be finite and not negative.")
-    if not weights.any():
-        raise LabError("Every sample weight is zero. At least one row must count.")
-    return weights
 
 
 def _is_plain(X: Any) -> bool:

@@ -29,6 +29,9 @@ class Axes:
     `basis` is a matrix, or the diagonal of one. It leaves out directions in which no row varies.
     """
 
+    basis: Floats
+    width: int
+
     def __init__(self, risk: "Risk") -> None:
         n, d = risk.X.shape
         self._ridge = risk.l2 / TYPICAL_CURVATURE
@@ -111,7 +114,7 @@ def triangle(X: Rows, design: Callable[[slice, Floats], Floats]) -> Floats:
     parts: list[Floats] = []
     for at, rows in blocks(X, 0, "Comparing the columns", least=4 * X.shape[1]):
         A = np.vstack([*parts, design(at, dense(rows))])
-        parts = [np.linalg.qr(A, mode="r") if len(A) > A.shape[1] else A]
+        parts = [np.asarray(np.linalg.qr(A, mode="r")) if len(A) > A.shape[1] else A]
     return parts[0]
 
 
@@ -125,7 +128,7 @@ def moments(risk: "Risk") -> tuple[Floats, Floats]:
         else:
             first, parts = risk.X[0], partial(blocks, risk.X, 0, "Measuring the columns")
             mean = first + sum(share[at] @ (X - first) for at, X in parts())
-            variance = sum(share[at] @ np.square(X - mean) for at, X in parts())
+            variance = np.sum([share[at] @ np.square(X - mean) for at, X in parts()], axis=0)
     if not np.isfinite(variance).all():
         raise LabError("A column holds numbers too large to square. Rescale it.")
     return mean, variance

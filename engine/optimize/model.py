@@ -25,6 +25,10 @@ BLOCK = 2**17  # numbers worked on together: they stay in the processor's cache
 class Model:
     """Linear layers from `inputs` through `hidden` to `outputs` scores."""
 
+    hidden: tuple[int, ...]
+    outputs: int
+    size: int  # weights and biases
+
     def __init__(self, inputs: int, hidden: tuple[int, ...], outputs: int, activation: str) -> None:
         if not isinstance(hidden, tuple | list) or not all(
             isinstance(units, Integral) and units > 0 for units in hidden

@@ -1,4 +1,4 @@
-"""The best weights of a linear model."""
+"""What a model does when it is given no solver: a linear one goes to its best weights."""
 
 from engine.errors import LabError
 from engine.formulas.losses import LOSSES
@@ -7,9 +7,17 @@ from engine.optimize.solver import Solver
 from engine.optimize.trajectory import Trajectory
 
 
+def default_solver(risk: Risk) -> Solver | None:
+    """A solver that suits the model, or None if it can be fitted to the optimum."""
+    if risk.hidden:
+        epochs = min(max(100_000 // risk.n, 5), 500)
+        return Solver.sgd(0.02, epochs, batch_size=16, rule="adam")
+    return None if LOSSES[risk.loss].curvature else Solver.sgd(epochs=50)
+
+
 def optimum(risk: Risk) -> Trajectory:
     """A path from zero to the minimum or, where there is none, far along the way down."""
-    if risk.hidden or not LOSSES[risk.loss].curvature:
+    if default_solver(risk):
         raise LabError("Only logistic and softmax regression can be fitted to the optimum.")
-    thetas, steps, seconds = risk.best_path
+    thetas, steps, seconds, _ = risk.best_path
     return Trajectory(risk, Solver.newton(int(steps[-1]) + 1), thetas, steps, seconds)

@@ -34,6 +34,7 @@ class Path(NamedTuple):
     thetas: Floats
     steps: Ints
     seconds: Floats
+    z: Floats  # where it ends, in the risk's axes
 
 
 def path_to_minimum(risk: "Risk") -> Path:
@@ -50,7 +51,8 @@ def path_to_minimum(risk: "Risk") -> Path:
                 kept, gap = kept[::2], 2 * gap
     if kept[-1] is not last:
         kept.append(last)
-    return Path(*map(np.array, zip(*kept, strict=True)))
+    thetas, steps, seconds = map(np.array, zip(*kept, strict=True))
+    return Path(thetas, steps, seconds, z)
 
 
 def _search(risk: "Risk", axes: Axes, tolerance: float) -> Iterator[Floats]:
@@ -129,7 +131,7 @@ class _Hessians:
 
     def __init__(self, risk: "Risk", axes: Axes) -> None:
         self.risk, self.axes, self.exact = risk, axes, False
-        self.size = (risk.classes - 1) * axes.width  # the last class is the others' reference
+        self.size: int = (risk.classes - 1) * axes.width  # the last class is the others' reference
         cells = 3 * risk.X.nnz if risk.sparse else risk.X.size
         k = risk.outputs
         self.step_cost = 100_000 + cells * (0.5 + k / 10) + risk.n * (4 if k == 1 else 20 + 3 * k)
@@ -144,7 +146,7 @@ class _Hessians:
         worthwhile = self.spent == np.inf or cost <= min(
             self.spent, (steps_left - 1) * self.step_cost
         )
-        return self.size <= MOST_WEIGHTS and worthwhile
+        return self.size <= MOST_WEIGHTS and bool(worthwhile)
 
     def insist(self) -> bool:
         """Make the next Hessian exact and due at once, if there can be one."""

@@ -30,6 +30,16 @@ class Risk(Model, Objective):
     X may be sparse. It is not copied, so leave it unchanged while the Risk is in use.
     """
 
+    X: Rows
+    y: Ints
+    n: int
+    loss: str
+    l2: float
+    classes: int
+    sparse: bool
+    penalty: Floats  # the L2 strength of each weight
+    frequencies: Floats | None  # the rows' weights, as given
+
     def __init__(
         self,
         X: Rows,
@@ -47,8 +57,8 @@ class Risk(Model, Objective):
         if not (isinstance(l2, Real) and 0 <= l2 < inf):
             raise LabError(f"The L2 strength must be zero or a positive number, not {l2!r}.")
         self.sparse = issparse(X) and X.shape[0] * X.shape[1] > SMALL
-        self.X: Rows = csr_array(X, dtype=float) if self.sparse else _read_only(dense(X), float)
-        self.y: Ints = _read_only(y, np.intp)
+        self.X = csr_array(X, dtype=float) if self.sparse else _read_only(dense(X), float)
+        self.y = _read_only(y, np.intp)
         self.n, self.loss, self.l2 = self.X.shape[0], loss, float(l2)
         if self.X.ndim != 2 or 0 in self.X.shape or self.y.shape != (self.n,):
             raise LabError("Training needs at least one row and one column, and a label a row.")
@@ -58,7 +68,7 @@ class Risk(Model, Objective):
             raise LabError(f"The {loss} loss needs labels from 0 to {self.classes - 1} here.")
         super().__init__(self.X.shape[1], hidden, 1 if one_score else self.classes, activation)
         self.penalty = self.l2 * self.is_weight
-        self.frequencies = check_weights(weights, self.n)  # as given
+        self.frequencies = check_weights(weights, self.n)
 
     @cached_property
     def weights(self) -> Floats:
@@ -162,7 +172,7 @@ class Risk(Model, Objective):
     def _pass(
         self, theta: Floats, slopes: bool = False
     ) -> Iterator[tuple[slice, Rows, Floats, Floats]]:
-        """Blocks of rows: where they are, their X, their losses and, if asked, d loss / d scores."""
+        """Each block of rows: its place, its X, its losses and, if asked, d loss / d scores."""
         for at, X in self._blocks(self.X, theta):
             S = np.ascontiguousarray(self._forward(theta, X)[-1].swapaxes(-1, -2))
             losses, S = np.empty(S.shape[:-1]), S.reshape(-1, self.outputs)
@@ -188,14 +198,17 @@ def check_weights(weights: ArrayLike | None, n: int) -> Floats | None:
     """How many times each of n rows counts."""
     if weights is None:
         return None
-    counts = np.asarray(weights)
-    if counts.shape != (n,) or counts.dtype.kind not in "biuf":
-        raise LabError(f"Give one number as the sample weight of each of the {n} rows.")
+    try:
+        counts = np.asarray(weights, float)
+    except ValueError as error:
+        raise LabError("Sample weights must be numbers.") from error
+    if counts.shape != (n,):
+        raise LabError(f"Give one sample weight for each of the {n} rows.")
     if not (np.isfinite(counts).all() and counts.min() >= 0):
         raise LabError("Sample weights must be finite and not negative.")
     if not counts.any():
         raise LabError("Every sample weight is zero. At least one row must count.")
-    return counts.astype(float, copy=False)
+    return counts
 
 
 def _read_only(values: ArrayLike, dtype: type | None = None) -> NDArray[Any]:
