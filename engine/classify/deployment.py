@@ -17,13 +17,14 @@ class Predictions:
     label: str
     classes: list[str]
     predicted: Ints
-    P: Floats
+    P: Floats | None  # a perceptron has none
     notes: list[str]  # each gap filled and each unseen value
 
     def numbers(self) -> pd.DataFrame:
         """The new rows in their own order, after the prediction and its probabilities."""
         answers = {f"predicted {self.label}": np.array(self.classes)[self.predicted]}
-        answers |= {f"P({name})": p for name, p in zip(self.classes, self.P.T, strict=True)}
+        if self.P is not None:
+            answers |= {f"P({name})": p for name, p in zip(self.classes, self.P.T, strict=True)}
         table = self.frame.reset_index(drop=True)
         for place, (name, values) in enumerate(answers.items()):
             while name in table:
@@ -39,7 +40,8 @@ def predict_rows(fitted: Fitted, frame: pd.DataFrame, threshold: float = 0.5) ->
     data = fitted.train
     P = fitted.probabilities(data.encoding.transform(frame))
     notes = [*frame.attrs.get("notes", []), *data.encoding.notes(frame)]
-    return Predictions(frame, data.label, data.classes, decide(P, threshold), P, notes)
+    chances = P if fitted.recipe.probabilistic else None
+    return Predictions(frame, data.label, data.classes, decide(P, threshold), chances, notes)
 
 
 def rows_to_try(split: Split) -> pd.DataFrame:

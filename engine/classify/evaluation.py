@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 from sklearn.metrics import roc_curve
 
 from engine.arrays import Floats, Ints
@@ -96,14 +97,19 @@ def decide(P: Floats, threshold: float = 0.5) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """How the probabilities P fare against the labels y."""
+    """How the scores S, a column for each class, fare against the labels y."""
 
     classes: list[str]
-    P: Floats
+    S: Floats
     y: Ints
     weights: Floats
     threshold: float
     majority: int  # the commonest class in training
+    probabilistic: bool = True  # whether P means anything beyond its order
+
+    @cached_property
+    def P(self) -> Floats:
+        return np.asarray(softmax(self.S, axis=1))
 
     @cached_property
     def confusion(self) -> Floats:
@@ -136,8 +142,9 @@ class Report:
         for c in range(len(self.classes)) if len(self.classes) > 2 else [1]:
             mine = self.y == c
             if self.weights[mine].any() and self.weights[~mine].any():
-                rates = roc_curve(mine, self.P[:, c], sample_weight=self.weights)[:2]
-                curves[c] = np.array(rates)
+                # Log-odds keep their order where probabilities have rounded to 1.
+                log_odds = self.S[:, c] - np.logaddexp.reduce(np.delete(self.S, c, 1), axis=1)
+                curves[c] = np.array(roc_curve(mine, log_odds, sample_weight=self.weights)[:2])
         return curves
 
     @property
@@ -172,5 +179,5 @@ def assess(fitted: Fitted, split: Split, threshold: float = 0.5, test: bool = Fa
     """On the validation rows, or the test rows if asked."""
     rows = split.held_out(test)
     majority = int(class_shares(fitted.train).argmax())
-    P = fitted.probabilities(rows.X)
-    return Report(rows.classes, P, rows.y, row_weights(rows), threshold, majority)
+    S, probabilistic = fitted.scores(rows.X), fitted.recipe.probabilistic
+    return Report(rows.classes, S, rows.y, row_weights(rows), threshold, majority, probabilistic)

@@ -11,6 +11,7 @@ from engine.classify.polynomial import Polynomial
 from engine.data import Dataset
 from engine.errors import LabError
 from engine.optimize import Risk, Solver, Trajectory, minimize
+from engine.optimize.budget import check_budget, work
 
 
 class _FromZero(MLP):
@@ -40,6 +41,11 @@ class Recipe:
             name += " from 0" * self.from_zero
         return name + f", degree {self.degree}" * (self.degree > 1)
 
+    @property
+    def probabilistic(self) -> bool:
+        """A perceptron only picks a side: the size of its scores means nothing."""
+        return self.model != "perceptron"
+
     def estimator(self) -> Discriminative:
         if self.model not in MODELS:
             raise LabError(f"Choose a model from: {', '.join(MODELS)}.")
@@ -52,9 +58,20 @@ class Recipe:
         return MODELS[self.model](self.l2, self.solver)
 
     def fit(self, train: Dataset) -> "Fitted":
+        """Work past the budget is refused before any of it is done."""
         terms = Polynomial(train.X, self.degree, train.weights)
-        model = self.estimator().fit(terms.transform(train.X), train.y, train.weights)
-        return Fitted(self, train, terms, model)
+        X = terms.transform(train.X)
+        check_budget(self._problem(X, train), self.solver)
+        return Fitted(self, train, terms, self.estimator().fit(X, train.y, train.weights))
+
+    def work(self, train: Dataset) -> float:
+        """What `fit` would cost, in the budget's units."""
+        X = Polynomial(train.X, self.degree).transform(train.X)
+        return work(self._problem(X, train), self.solver)
+
+    def _problem(self, X: Floats, train: Dataset) -> Risk:
+        k, hidden = len(train.classes), self.hidden if self.model == "mlp" else ()
+        return Risk(X, train.y, self.estimator().losses[k > 2], classes=k, hidden=hidden)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +90,10 @@ class Fitted:
     def scores(self, X: Floats, thetas: Floats | None = None) -> Floats:
         """A score for each class: by the final weights, or a table for each of `thetas`."""
         model, k = self.model, len(self.train.classes)
-        S = model.risk_.scores(model.theta_ if thetas is None else thetas, self.terms.transform(X))
-        S = np.nan_to_num(S.clip(-1e150, 1e150), copy=False)  # a diverged run still has to answer
+        with np.errstate(all="ignore"):  # a diverged run still has to answer
+            X = self.terms.transform(X)
+            S = model.risk_.scores(model.theta_ if thetas is None else thetas, X)
+        S = np.nan_to_num(S.clip(-1e150, 1e150), copy=False)
         if S.shape[-1] == 1:
             S = np.concatenate([np.zeros_like(S), S], axis=-1)
         if S.shape[-1] == k:
@@ -106,5 +125,6 @@ class Fitted:
             return np.array([np.full(len(thetas), np.inf), np.ones(len(thetas))])
         X, y = self.terms.transform(rows.X[known]), np.searchsorted(seen, rows.y[known])
         risk, share = self.model.risk_.on(X, y, weights[known]), weights[known].sum()
-        right = (1 - risk.errors(thetas)) * (share / weights[chosen].sum())
-        return np.array([risk.values(thetas), 1 - right])
+        with np.errstate(all="ignore"):
+            right = (1 - risk.errors(thetas)) * (share / weights[chosen].sum())
+            return np.array([risk.values(thetas), 1 - right])

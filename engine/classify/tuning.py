@@ -12,6 +12,7 @@ from engine.classify.evaluation import Split, folds, row_weights
 from engine.classify.polynomial import affordable
 from engine.classify.recipe import Fitted, Recipe
 from engine.errors import LabError
+from engine.optimize.budget import MOST_WORK
 from engine.progress import listening, report
 
 GRIDS: dict[str, list[float]] = {
@@ -19,7 +20,7 @@ GRIDS: dict[str, list[float]] = {
     "degree": [1, 2, 3, 4, 5, 6],
     "units": [1, 2, 4, 8, 16],
 }
-MOST_WORK = 1_000_000_000  # fits times rows times inputs times classes
+MEASURES = ("loss", "error")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Tuning:
     setting: str | None
     values: list[float]
     k: int | None
-    train: Floats  # (2, values): the loss, then the error
+    train: Floats  # (MEASURES, values)
     held_out: Floats
     spread: Floats  # the standard deviation of `held_out` across folds
     best: int
@@ -38,6 +39,11 @@ class Tuning:
         table = pd.DataFrame(np.vstack([self.train, self.held_out]).T, columns=names)
         table.insert(0, self.setting or "l2", self.values)
         return table.assign(chosen=table.index == self.best)
+
+
+def judged_by(recipe: Recipe) -> int:
+    """Which of `MEASURES` chooses the setting."""
+    return 0 if recipe.probabilistic else 1
 
 
 def with_value(recipe: Recipe, setting: str | None, value: float) -> Recipe:
@@ -52,21 +58,24 @@ def tune(
     """Try each value in `GRIDS[setting]`, and keep the one with the lowest held-out loss.
 
     Each is scored on the validation rows or, with `k`, on k folds of the training rows. The loss
-    is steadier than a count of mistakes, and it rewards honest probabilities.
+    is steadier than a count of mistakes, and it rewards honest probabilities. A perceptron is
+    judged by its mistakes, since shrinking its weights lowers its loss without changing an answer.
     """
     data, values = split.train, GRIDS[setting] if setting else [recipe.l2]
     if setting == "degree":
         values = [v for v in values if v == 1 or affordable(len(data.y), len(data.columns), int(v))]
     recipes, fits = [with_value(recipe, setting, v) for v in values], len(values) * (k or 1)
-    if fits > 1 and fits * data.X.size * len(data.classes) > MOST_WORK:
+    if fits > 1 and (k or 1) * sum(each.work(data) for each in recipes) > MOST_WORK:
         raise LabError(
             f"{fits} fits on {len(data.y):,} rows of {len(data.columns):,} inputs is too much "
-            "work. Use the holdout, tune nothing, or leave some features out."
+            f"work. {'Use the holdout, tune' if k else 'Tune'} nothing, or leave some features out."
         )
-    outside = copy_context()
+    outside, furthest = copy_context(), 0.0
 
     def part_of_the_whole(finished: int, done: float, _task: str) -> None:
-        outside.run(report, (finished + done) / fits, f"Fit {finished + 1} of {fits}")
+        nonlocal furthest
+        furthest = max(furthest, (finished + done) / fits)  # a fit has stages, each starting at 0
+        outside.run(report, furthest, f"Fit {finished + 1} of {fits}")
 
     scores: list[list[Floats]] = []
     sizes = []
@@ -80,7 +89,7 @@ def tune(
                 scores.append([fitted.measure(train), fitted.measure(held)])
     by_fold = np.reshape(scores, (len(sizes), len(values), 2, 2)).T  # measure, rows, value, fold
     mean = np.average(by_fold, axis=-1, weights=sizes)
-    best = int(mean[0, 1].argmin())
+    best = int(mean[judged_by(recipe), 1].argmin())
     fitted = recipes[best].fit(data) if k else models[best]
     spread = np.nan_to_num(by_fold[:, 1], posinf=0).std(axis=-1)
     return Tuning(setting, values, k, mean[:, 0], mean[:, 1], spread, best, fitted)

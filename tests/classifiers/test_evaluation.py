@@ -15,12 +15,13 @@ from sklearn.preprocessing import StandardScaler
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.classify.deployment import predict_rows
-from engine.classify.evaluation import assess, folds, split_points, split_rows
+from engine.classify.evaluation import Report, assess, folds, split_points, split_rows
 from engine.classify.recipe import Recipe
 from engine.classify.shift import shift_balance, shift_input
 from engine.classify.tuning import tune
 from engine.data import Dataset, load_dataset, read_table
 from engine.errors import LabError
+from engine.optimize import Solver
 from engine.progress import listening
 
 
@@ -83,6 +84,31 @@ def test_tuning_finds_the_degree_that_rings_need_and_reports_steady_progress():
     assert tuning.fitted.recipe.degree > 1
     assert tuning.held_out[1, 0] > 0.3 > 0.05 > tuning.held_out[1, tuning.best]
     assert heard == sorted(heard) and 0.8 < heard[-1] <= 1
+
+
+def test_a_perceptron_is_tuned_by_its_mistakes_and_offers_no_probabilities():
+    split = split_rows(load_dataset("breast-cancer"))
+    tuning, rows = tune(split, Recipe("perceptron")), split.validation
+    assert tuning.held_out[1, tuning.best] == tuning.held_out[1].min()
+    scores = tuning.fitted.model.decision_function(rows.X)
+    assert assess(tuning.fitted, split).auc == pytest.approx(metrics.roc_auc_score(rows.y, scores))
+    assert not predict_rows(tuning.fitted, rows.frame).numbers().filter(like="P(").size
+
+
+def test_the_roc_ranks_rows_whose_probabilities_round_to_one():
+    S = np.column_stack([np.zeros(4), [100, 200, 300, 400]])
+    assert Report(["a", "b"], S, np.array([0, 0, 1, 1]), np.ones(4), 0.5, 0).auc == 1
+
+
+def test_too_much_work_is_refused_before_it_starts():
+    split, heard = split_rows(load_dataset("digits")), []
+    network = Recipe("mlp", hidden=(32, 32, 32))
+    with listening(lambda done, task: heard.append(task)):
+        with pytest.raises(LabError, match="epochs"):
+            split.fit(replace(network, solver=Solver.sgd(epochs=10**6)))
+        with pytest.raises(LabError, match="holdout"):
+            tune(split, replace(network, solver=Solver.sgd(epochs=1000)), k=10)
+    assert not heard
 
 
 def test_a_class_missing_from_a_fold_is_a_mistake_and_keeps_the_others_names():

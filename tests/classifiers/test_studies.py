@@ -64,6 +64,7 @@ def test_the_zero_one_loss_is_a_staircase():
     slide = slide_boundary(two_classes(load_dataset("gaussians")), 8)
     assert slide.jumps == 8
     assert not slide.slopes[:, 0].any()
+    assert slide_boundary(two_classes(load_dataset("gaussians")), 300).jumps == 300
 
 
 def test_softmax_follows_logistic_regression_only_when_its_step_is_doubled():

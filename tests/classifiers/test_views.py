@@ -46,6 +46,19 @@ def test_the_model_follows_the_number_of_classes():
     assert list(results(open_link("classifiers?data=iris"))[-1].runs) == ["Softmax"]
 
 
+def test_the_first_run_converges_and_the_first_network_uses_every_unit():
+    assert facts(open_link("classifiers"))["status"] == "converged"
+    net = results(open_link("classifiers?view=inside&show=network"))[-1]
+    assert net.error < 0.02 and not net.has_idle_units
+
+
+@pytest.mark.parametrize("step", PARTS["build"])
+def test_a_perceptron_goes_through_every_step(step):
+    lab = open_link(f"classifiers?view=build&data=spam&model=perceptron&show={step}&unseal=1")
+    assert charts(lab)[0].to_json()
+    assert "threshold" not in lab.session_state["run"].controls
+
+
 def test_the_eight_rows_give_a_quarter_and_three_quarters():
     run = results(open_link("classifiers?data=eight-rows&solver=auto"))[-1].runs["Logistic"]
     P = run.fitted.probabilities(np.array([[0.0], [1.0]]))
@@ -108,6 +121,8 @@ def test_a_second_file_without_a_needed_column_gets_a_message():
     ("lesson", "claim"),
     [
         ("scaling-the-weights", lambda f: f["loss"] > f["unscaled_loss"]),
+        ("separated-classes", lambda f: round(f["first_weight"], 3) == 6.231),
+        ("partly-separated", lambda f: f["status"] == "no minimum" and f["train_error"] > 0),
         ("xor", lambda f: f["validation_error"] < 0.1 < 0.4 < f["pinned_validation_error"]),
         ("network-from-zero", lambda f: f["train_loss"] < 0.2 < 0.69 < f["pinned_train_loss"]),
         ("network-not-convex", lambda f: abs(f["train_loss"] - f["pinned_train_loss"]) > 0.1),

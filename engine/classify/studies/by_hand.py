@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.special import expit
 
 from engine.arrays import Floats
-from engine.classify.discriminative import LogisticRegression
 from engine.classify.studies.two_classes import TwoClasses
 from engine.data import Dataset, Plane
 
@@ -35,7 +34,7 @@ def set_board(data: Dataset, rows: TwoClasses, axes: tuple[int, int] | None = No
     rescaled = (center != 0) | (scale != 1)
     names = [n + " (standardised)" * bool(r) for n, r in zip(rows.columns, rescaled, strict=True)]
     plane = Plane.of(rows.X, names)
-    model = LogisticRegression().fit(rows.X, rows.y, rows.weights)
+    model = rows.fit()
     board = Board(rows, plane, model.theta_, model.risk_.value(model.theta_), None, 0.0)
     if data.truth is None:
         return board

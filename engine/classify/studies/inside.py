@@ -135,6 +135,16 @@ class Network(Weights):
     probabilities: Floats  # on the plane
     error: float  # on the training rows
 
+    @property
+    def by_layer(self) -> list[Floats]:
+        return np.split(self.responses, np.cumsum([len(layer.b) for layer in self.layers[:-1]]))
+
+    @property
+    def has_idle_units(self) -> bool:
+        """Whether some hidden unit's picture is far fainter than others in its layer."""
+        sizes = [np.abs(layer).max(axis=(1, 2)) for layer in self.by_layer[:-1]]
+        return any(size.min() < 0.2 * size.max() for size in sizes)
+
 
 def open_network(fitted: Fitted, axes: tuple[int, int] | None = None) -> Network:
     """Each unit's output across the plane or, for pictures, how it varies with each pixel."""

@@ -11,6 +11,7 @@ from engine.data import Plane
 from engine.formulas import losses, margins
 from engine.formulas.compiler import kernel
 from engine.optimize import Risk, Solver, minimize
+from engine.optimize.budget import check_budget
 from engine.progress import report
 
 NAMES = ("0-1", "logistic", "hinge", "perceptron")
@@ -55,7 +56,9 @@ class Margins:
 
 def watch_margins(rows: TwoClasses, epochs: int = 40) -> Margins:
     """The margins while gradient descent trains logistic regression from zero."""
-    run = minimize(rows.risk(), Solver.gd(epochs=epochs), checkpoints=FRAMES)
+    risk, solver = rows.risk(), Solver.gd(epochs=epochs)
+    check_budget(risk, solver)
+    run = minimize(risk, solver, checkpoints=FRAMES)
     drawn, signs = rows.sample(300), 2 * rows.y - 1
     seen, means = [], []
     for frame, theta in enumerate(run.thetas):
@@ -80,7 +83,10 @@ class Slide:
 
     @property
     def jumps(self) -> int:
-        return int(np.count_nonzero(np.diff(self.means[:, 0])))
+        """Of the 0-1 loss: one at each row's score, unless the two classes cancel there."""
+        rows = self.rows
+        places = np.unique((rows.X @ self.w).round(12), return_inverse=True)[1]
+        return int(np.count_nonzero(np.bincount(places, rows.weights * (2 * rows.y - 1)).round(12)))
 
     def numbers(self) -> pd.DataFrame:
         names = ["bias", *NAMES, *(f"{name} slope" for name in NAMES)]
@@ -131,6 +137,7 @@ class Twins:
 def softmax_twin(rows: TwoClasses, ratio: float = 2.0, epochs: int = 15) -> Twins:
     """Two-class softmax, and logistic regression with `ratio` times its step, both from zero."""
     risks = Risk(rows.X, rows.y, "softmax", classes=2, weights=rows.weights), rows.risk()
+    check_budget(risks[0], Solver.gd(epochs=epochs), runs=2)
     step = float(f"{0.25 / risks[0].smoothness:.1g}")
     two = minimize(risks[0], Solver.gd(step, epochs))
     one = minimize(risks[1], Solver.gd(step * ratio, epochs))

@@ -1,12 +1,11 @@
 """Logistic regression as a statistician reports it: in the file's units, with odds ratios."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats
-from engine.classify.discriminative import LogisticRegression
 from engine.classify.evaluation import Z95
 from engine.classify.studies.two_classes import TwoClasses
 from engine.data import Dataset
@@ -33,29 +32,19 @@ class Odds:
         return pd.DataFrame({"input": self.names, **columns, "95% from": low, "to": high})
 
 
-def _errors(model: LogisticRegression, rows: TwoClasses) -> Floats:
-    """The root diagonal of the inverse information. A weight that others can replace has none."""
-    information = model.risk_.hessian(model.theta_) * rows.weights.sum()
-    unit = np.sqrt(information.diagonal()) + 1e-300
-    scaled = information / unit / unit[:, None]
-    inverse = np.linalg.pinv(scaled, rcond=1e-13, hermitian=True)
-    known = np.einsum("ij,ji->i", inverse, scaled) > 0.9999
-    return np.where(known, np.sqrt(np.abs(inverse.diagonal())) / unit, np.nan)
-
-
 def odds_ratios(data: Dataset, rows: TwoClasses, l2: float = 0.0) -> Odds:
     """Fit `rows`, which came from `data`, and undo their standardising."""
     center, scale = data.encoding.center, data.encoding.scale
     X = rows.X * scale + center
     if l2:  # the penalty is on the standardised weights, as everywhere else in the lab
-        model = LogisticRegression(l2).fit(rows.X, rows.y, rows.weights)
+        model = rows.fit(l2)
         w = model.coef_[0] / scale
         theta = np.append(model.intercept_ - w @ center, w)
     else:
-        model = LogisticRegression().fit(X, rows.y, rows.weights)
+        model = replace(rows, X=X).fit()
         theta = model.theta_
     separated = model.trajectory_.status == Status.NO_MINIMUM
-    errors = np.full(len(theta), np.nan) if l2 or separated else _errors(model, rows)
+    errors = np.full(len(theta), np.nan) if l2 else model.standard_errors_
     spread = np.sqrt(rows.mean((X - rows.mean(X)) ** 2))
     measured = np.array([data.roles[source] == "number" for source in data.encoding.sources])
     is_flag = ((np.abs(X - 1) < 1e-9) | (np.abs(X) <= 1e-9 * spread)).all(axis=0)

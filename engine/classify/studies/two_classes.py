@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.classify.discriminative import LogisticRegression
 from engine.data import Dataset
 from engine.optimize import Risk
+from engine.optimize.budget import check_budget
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,10 @@ class TwoClasses:
 
     def risk(self) -> Risk:
         return Risk(self.X, self.y, weights=self.weights)
+
+    def fit(self, l2: float = 0.0) -> LogisticRegression:
+        check_budget(self.risk(), None)
+        return LogisticRegression(l2).fit(self.X, self.y, self.weights)
 
     def mean(self, values: Floats) -> Floats:
         """The weighted mean over the rows of a vector, a table or a stack of tables."""

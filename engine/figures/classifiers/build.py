@@ -6,7 +6,7 @@ from engine.arrays import Floats
 from engine.classify.deployment import Predictions
 from engine.classify.evaluation import Report, Split
 from engine.classify.shift import STEPS, Shift
-from engine.classify.tuning import Tuning
+from engine.classify.tuning import MEASURES, Tuning
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.classifiers.signed import short, ticks
 from engine.figures.style import BLUE, GREEN, GREY, INK, RED, color, translucent
@@ -36,7 +36,7 @@ def tuning_chart(split: Split, tuning: Tuning) -> Chart:
 
 
 def _curve(tuning: Tuning, is_error: int) -> Panel:
-    x, measure = np.arange(len(tuning.values)), ("loss", "error")[is_error]
+    x, measure = np.arange(len(tuning.values)), MEASURES[is_error]
     train, held, spread = (v[is_error] for v in (tuning.train, tuning.held_out, tuning.spread))
     name = f"{tuning.k} folds, ± 1 SD" if tuning.k else "validation"
     look: Spec = {"mode": "lines+markers", "showlegend": bool(is_error)}
@@ -53,6 +53,8 @@ def _curve(tuning: Tuning, is_error: int) -> Panel:
 
 
 def report_chart(report: Report) -> Chart:
+    if not report.probabilistic:
+        return Chart(_confusion(report), _roc(report))
     return Chart(_confusion(report), _roc(report), _calibration(report))
 
 
@@ -81,7 +83,8 @@ def _roc(report: Report) -> Panel:
         traces.append(line(rates[0, few], rates[1, few], name, color(c) if many else INK))
     if report.roc and not many:
         fpr, tpr = report.confusion[:, 1] / report.confusion.sum(axis=1)
-        traces.append(dots([fpr], [tpr], f"threshold {report.threshold:g}", RED, "star", 17))
+        name = f"threshold {report.threshold:g}" if report.probabilistic else "a score of 0"
+        traces.append(dots([fpr], [tpr], name, RED, "star", 17))
     area = f"{'mean ' * many}AUC {report.auc:.3f}" if report.roc else "needs two classes"
     x, y = axis("false positive rate", UNIT), axis("true positive rate", UNIT)
     return Panel(f"ROC: {area}", x, y, traces)
@@ -140,16 +143,16 @@ def shift_chart(shift: Shift, rows: str) -> Chart:
 
 def predictions_chart(result: Predictions) -> Chart:
     k, edges = len(result.classes), np.linspace(0, 1, 21)
-    p = result.P[:, 1] if k == 2 else result.P.max(axis=1)
     counts = np.bincount(result.predicted, minlength=k)
+    totals = _bar(np.arange(k), counts, "", [color(c) for c in range(k)], texttemplate="%{y:,}")
+    tally = Panel("Predictions", axis("class", **ticks(result.classes, 12)), axis("rows"), [totals])
+    if result.P is None:
+        return Chart(tally)
+    p = result.P[:, 1] if k == 2 else result.P.max(axis=1)
     piles = [
         _bar(edges[1:] - 0.025, np.histogram(p[result.predicted == c], edges)[0], "", color(c))
         for c in np.flatnonzero(counts).tolist()
     ]
-    totals = _bar(np.arange(k), counts, "", [color(c) for c in range(k)], texttemplate="%{y:,}")
     claim = short(result.classes[1]) if k == 2 else "the predicted class"
-    return Chart(
-        Panel("Predictions", axis("class", **ticks(result.classes, 12)), axis("rows"), [totals]),
-        Panel("How sure it is", axis(f"P({claim})", (0, 1)), axis("rows"), piles, width=1.6),
-        barmode="stack",
-    )
+    sureness = Panel("How sure it is", axis(f"P({claim})", (0, 1)), axis("rows"), piles, width=1.6)
+    return Chart(tally, sureness, barmode="stack")

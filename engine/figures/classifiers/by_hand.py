@@ -1,6 +1,9 @@
 """A hand-made logistic model: its boundary, its sigmoid, and the truth beside it."""
 
+from collections.abc import Iterable
+
 import numpy as np
+from contourpy import contour_generator
 from scipy.special import expit, log_expit
 
 from engine.arrays import Floats
@@ -8,7 +11,7 @@ from engine.classify.studies.by_hand import Board, ByHand, score_of
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.classifiers.stacked import Stacked
 from engine.figures.regions import MOST_POINTS, boundary, plane_panel, points, shading
-from engine.figures.style import GREY, INK, RED, color, literal, symbol
+from engine.figures.style import GREY, INK, PAPER, RED, color, literal, symbol
 from engine.figures.traces import dots, line, span
 
 
@@ -25,15 +28,28 @@ def _model(board: Board, theta: Floats, legend: bool = True) -> list[Spec]:
     return [*_field(board, expit(s), legend), edge]
 
 
-def _levels(board: Board, values: Floats, start: float, end: float, size: float) -> Spec:
-    """Labelled contour lines."""
-    plane, font = board.plane, {"size": 13, "color": INK}
-    levels = {"start": start, "end": end, "size": size, "showlabels": True, "labelfont": font}
-    return {
-        "type": "contour", "x": plane.us, "y": plane.vs, "z": values.reshape(len(plane.vs), -1),
-        "contours": {"coloring": "none", **levels}, "line": {"color": INK, "width": 0.8},
-        "showlegend": False, "hoverinfo": "skip",
-    }  # fmt: skip
+def _levels(board: Board, values: Floats, levels: Iterable[float]) -> list[Spec]:
+    """Labelled contour lines. Plotly's own take several times longer to paint."""
+    plane, pieces, labels = board.plane, [np.empty((0, 2))], []
+    contours = contour_generator(plane.us, plane.vs, values.reshape(len(plane.vs), -1))
+    for i, level in enumerate(levels):
+        paths = [np.asarray(path) for path in contours.lines(level)]
+        pieces += [np.vstack([path, [np.nan, np.nan]]) for path in paths]
+        if len(longest := max(paths, key=len, default=pieces[0])) > 8:
+            place = longest[int(len(longest) * (0.12 + 0.08 * (i % 3)))]
+            labels.append((*place, f"<b>{level:g}</b>".replace("-", "−")))
+    x, y, text = map(list, zip(*labels, strict=True)) if labels else ([], [], [])
+    font = {"size": 13, "color": INK, "shadow": f"0 0 2px {PAPER}, 0 0 4px {PAPER}"}
+    return [
+        line(*np.concatenate(pieces).T, line={"color": INK, "width": 0.8}, hoverinfo="skip"),
+        dots(x, y, mode="text", text=text, textfont=font, hoverinfo="skip"),
+    ]
+
+
+def _rug(x: Floats, y: float, colour: str) -> Spec:
+    """A tick for each row, all in one path."""
+    ends = np.tile([y - 0.045, y + 0.045, np.nan], len(x))
+    return line(np.repeat(x, 3), ends, line={"color": colour, "width": 1}, hoverinfo="skip")
 
 
 def _probe(x: float, y: float, name: str = "") -> Spec:
@@ -53,10 +69,10 @@ def move_chart(hand: ByHand) -> Chart:
     s = np.union1d(np.linspace(-reach, reach, 60), np.linspace(-6, 6, 60))
     sigmoid, losses = [line(s, expit(s))], []
     for c in (0, 1):
-        mine, look = drawn[rows.y[drawn] == c], ("", color(c), symbol(c), 7)
-        sigmoid.append(dots(hand.scores[mine], np.full(len(mine), c), *look, opacity=0.6))
+        mine, look = drawn[rows.y[drawn] == c], {"color": color(c), "symbol": symbol(c), "size": 6}
+        sigmoid.append(_rug(hand.scores[mine], c, color(c)))
         curve = line(s, -log_expit((2 * c - 1) * s), "", color(c), opacity=0.45)
-        losses += [curve, dots(hand.scores[mine], hand.losses[mine], *look)]
+        losses += [curve, dots(hand.scores[mine], hand.losses[mine], marker=look)]
     worst = max(4.0, 1.05 * float(hand.losses[drawn].max()))
     return Stacked(
         plane_panel(
@@ -89,7 +105,7 @@ def log_odds_chart(hand: ByHand) -> Chart:
     gap = float(2 ** np.ceil(np.log2(max(float(np.ptp(s)), 1) / 12)))
     marks = [
         *_model(board, hand.theta),
-        _levels(board, s, -12 * gap, 12 * gap, gap),
+        *_levels(board, s, gap * np.arange(np.ceil(s.min() / gap), s.max() / gap)),
         line(us[[0, -1]], [v, v], "a walk through the probe", RED, "dot"),
         _probe(u, v),
     ]
@@ -123,7 +139,7 @@ def truth_chart(hand: ByHand, truth: Floats) -> Chart:
             plane_panel(
                 title,
                 board.plane,
-                [*_field(board, p, p is truth), _levels(board, p, 0.1, 0.9, 0.4)],
+                [*_field(board, p, p is truth), *_levels(board, p, (0.1, 0.5, 0.9))],
             )
             for title, p in fields.items()
         )

@@ -9,10 +9,11 @@ from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.classifiers.signed import short, signed_map, ticks
 from engine.figures.style import BLUE, GREY, INK, ORANGE, color, translucent
 from engine.figures.traces import dots, line, span
+from engine.probability.mle.spelling import plain
 
 MOST_INPUTS = 12  # named in one picture
 MOST_IMAGES = 20
-RUNGS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100]
+RUNGS = [lead * 10.0**power for power in range(-3, 4) for lead in (1, 2, 5)]
 
 
 def largest(sizes: Floats, most: int = MOST_INPUTS) -> Ints:
@@ -96,21 +97,24 @@ def _bars(values: Floats, colors: list[str], form: str, **more: object) -> Spec:
 def odds_chart(odds: Odds, outcome: str) -> Chart:
     kept = 1 + largest((odds.theta * odds.steps)[1:])
     low, ratio, high = odds.ratios(odds.steps)[:, kept].clip(1e-12, 1e12)
-    names = [f"{short(odds.names[j])} +{odds.steps[j]:.3g}" for j in kept]
+    names = [f"{short(odds.names[j])} + {plain(odds.steps[j], 3)}" for j in kept]
     places, gaps = np.arange(len(kept)), np.full(len(kept), np.nan)
     intervals = line(np.ravel([low, high, gaps], "F"), np.repeat(places, 3), "", GREY)
-    labels = [f"× {r:.3g}" if 1e-12 < r < 1e12 else "off the scale" for r in ratio]
+    labels = [f"× {plain(r, 3)}" if 1e-12 < r < 1e12 else "off the scale" for r in ratio]
     marks = dots(
         ratio, places, size=10, text=labels, mode="markers+text", textposition="top center"
     )
     marks["marker"]["color"] = [ORANGE if r > 1 else BLUE for r in ratio]
     reach = span(low, ratio, high, [0.5, 2], pad=0.1, log=True)
-    rungs: Spec = {"tickvals": RUNGS} if reach[1] < 2000 * reach[0] else {}
+    rungs = RUNGS if reach[1] < 200 * reach[0] else RUNGS[::3]
+    named: Spec = {"tickvals": rungs, "ticktext": [f"{rung:,g}" for rung in rungs]}
+    if reach[0] < 1e-4 or reach[1] > 1e4:
+        named = {}
     title = "Odds ratios" + ", with 95% intervals" * bool(np.isfinite(low).any())
     return Chart(
         Panel(
             title + f": the {len(kept)} strongest" * (len(kept) < len(odds.names) - 1),
-            axis(f"multiplies the odds of {short(outcome)} by", reach, log=True, **rungs),
+            axis(f"multiplies the odds that {short(outcome, 40)} by", reach, log=True, **named),
             axis("", (len(kept) - 0.5, -0.9), tickvals=places, ticktext=names),
             [line([1, 1], [-1, len(kept)], "", GREY, "dot"), intervals, marks],
         )

@@ -1,7 +1,5 @@
 """A network, with a small picture in each unit of what it responds to."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from engine.arrays import Floats
@@ -25,16 +23,16 @@ def network_chart(net: Network) -> Chart:
     ys = [0.93 * (1 - (np.arange(len(units)) + 0.5) / len(units)) for units in shown]
     halves = [0.0, *(min(0.41 / len(units), 0.1) for units in shown[1:])]
 
-    traces, notes, first = [], [], 0
+    traces, notes = [], []
     for j, y in zip(shown[0], ys[0], strict=True):
         notes.append(_note(xs[0] - 0.01, y, short(layers[0].inputs[j], 14), "right"))
-    for layer, (a, b) in zip(layers, pairwise(range(len(shown))), strict=True):
+    for a, (layer, responses) in enumerate(zip(layers, net.by_layer, strict=True)):
+        b, reach = a + 1, float(np.abs(responses).max())
         W = layer.W[np.ix_(shown[b], shown[a])]
         traces += _edges(W, xs[a] + halves[a], ys[a], xs[b] - halves[b], ys[b], legend=a == 0)
         for unit, y in zip(shown[b], ys[b], strict=True):
-            traces.append(_thumbnail(net.responses[first + unit], xs[b], y, halves[b]))
+            traces.append(_thumbnail(responses[unit], reach, xs[b], y, halves[b]))
         traces.append(_frames(xs[b], ys[b], halves[b]))
-        first += len(layer.b)
     for unit, y in zip(shown[-1], ys[-1], strict=True):
         notes.append(
             _note(xs[-1] + halves[-1] + 0.01, y, short(layers[-1].units[unit], 10), "left")
@@ -71,12 +69,11 @@ def _edges(W: Floats, x0: float, y0: Floats, x1: float, y1: Floats, legend: bool
     return traces
 
 
-def _thumbnail(z: Floats, x: float, y: float, half: float) -> Spec:
+def _thumbnail(z: Floats, reach: float, x: float, y: float, half: float) -> Spec:
     z = z[::2, ::2] if len(z) > 30 else z
     dy, dx = 2 * half / np.array(z.shape)
     place = {"x0": x - half + dx / 2, "dx": dx, "y0": y - half + dy / 2, "dy": dy}
     smooth = "best" if len(z) > 16 else False
-    reach = float(np.abs(z).max())
     return signed_map(z.astype("f4"), reach, **place, zsmooth=smooth, hoverinfo="skip")
 
 

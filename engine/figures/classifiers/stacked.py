@@ -1,12 +1,18 @@
 """A layout for pictures with two small graphs beside them."""
 
-from engine.figures.chart import Chart
+from engine.figures.chart import Chart, Spec
 
 GAP = 0.085
 
 
 class Stacked(Chart):
     """One row of panels, except that the last two share a column, one above the other."""
+
+    def layout(self, columns: int | None = None) -> Spec:
+        layout = super().layout(columns)
+        if columns in (None, self.columns):  # the lower graph's axis serves both
+            layout[f"xaxis{self._suffixes()[-2]}"]["showticklabels"] = False
+        return layout
 
     def _domains(self, columns: int) -> list[tuple[list[float], list[float]]]:
         if columns != self.columns:  # on a phone
@@ -17,6 +23,6 @@ class Stacked(Chart):
         *tall, shared = ([a, min(a + w * unit, 1.0)] for a, w in zip(starts, widths, strict=True))
         return [
             *((across, [0.0, 1.0]) for across in tall),
-            (shared, [0.58, 1.0]),
-            (shared, [0.0, 0.42]),
+            (shared, [0.56, 1.0]),
+            (shared, [0.0, 0.44]),
         ]

@@ -5,6 +5,7 @@ from scipy.special import softmax
 
 from engine.arrays import Floats, Ints
 from engine.classify.studies.train import Timeline
+from engine.data import Dataset
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.classifiers.stacked import Stacked
 from engine.figures.regions import MOST_POINTS, boundary, plane_panel, points, shading
@@ -29,7 +30,7 @@ def train_chart(result: Timeline) -> Chart:
 
 def _probabilities(result: Timeline, name: str, S: Floats) -> Floats:
     """A perceptron has none: it only picks a side."""
-    if result.runs[name].fitted.recipe.model == "perceptron":
+    if not result.runs[name].fitted.recipe.probabilistic:
         return np.asarray(0.3 / S.shape[-1] + 0.7 * np.eye(S.shape[-1])[S.argmax(axis=-1)])
     by_class = np.ascontiguousarray(np.moveaxis(S, -1, 0))  # sums over a short last axis are slow
     return np.moveaxis(np.asarray(softmax(by_class, axis=0)), 0, -1)
@@ -43,9 +44,14 @@ def _regions(result: Timeline, name: str, legend: bool) -> Panel:
         trace["frames"] = [trace["frames"][k] for k in result.at[name]]
     train, held = split.train, split.validation
     marks = points(plane, picture.shown(train.X), train.y, train.classes, legend)
-    few = slice(None, None, len(held.y) // (MOST_POINTS // 3) + 1)
-    hollow = _hollow(plane.project(picture.shown(held.X[few])), held.y[few], legend)
+    X, y = _some(held, MOST_POINTS // 3)
+    hollow = _hollow(plane.project(picture.shown(X)), y, legend)
     return plane_panel(name, plane, [field, *marks, *hollow, edge], 1.45 if _alone(result) else 1.1)
+
+
+def _some(rows: Dataset, most: int) -> tuple[Floats, Ints]:
+    stride = len(rows.y) // most + 1
+    return rows.X[::stride], rows.y[::stride]
 
 
 def _hollow(uv: Floats, y: Ints, legend: bool) -> list[Spec]:
@@ -66,16 +72,21 @@ def _curves(result: Timeline, name: str, legend: bool) -> Panel:
     """With one input: each class's probability, and its rows along the top or the bottom."""
     train, xs, picture = result.split.train, np.asarray(result.line), result.picture
     S, k = result.scores(name)[result.at[name]], len(train.classes)
-    sided = result.runs[name].fitted.recipe.model == "perceptron"
+    sided = not result.runs[name].fitted.recipe.probabilistic
     P = np.eye(k)[S.argmax(axis=-1)] if sided else softmax(S, axis=-1)
-    few = slice(None, None, len(train.y) // MOST_POINTS + 1)
-    x, y = picture.shown(train.X[few])[:, 0], train.y[few]
-    spread = np.arange(len(y)) * 0.618 % 1 - 0.5
-    heights = y + 0.07 * spread if k == 2 else -0.04 - 0.2 * (y + 0.5 + 0.8 * spread) / k
+
+    def placed(rows: Dataset, most: int) -> tuple[Floats, Ints]:
+        X, y = _some(rows, most)
+        spread = (np.arange(len(y)) * 0.618 % 1 - 0.5) * (len(train.y) > 4)
+        heights = y + 0.07 * spread if k == 2 else -0.04 - 0.2 * (y + 0.5 + 0.8 * spread) / k
+        return np.column_stack([picture.shown(X)[:, 0], heights]), y
+
+    uv, y = placed(train, MOST_POINTS)
     marks = [
-        dots(x[y == c], heights[y == c], literal(n), color(c), symbol(c), showlegend=legend)
+        dots(uv[y == c, 0], uv[y == c, 1], literal(n), color(c), symbol(c), showlegend=legend)
         for c, n in enumerate(train.classes)
     ]
+    marks += _hollow(*placed(result.split.validation, MOST_POINTS // 3), legend)
     curves = [
         line(xs, [], "", color(c) if k > 2 else INK, frames=[{"y": p} for p in P[..., c]])
         for c in (range(k) if k > 2 else [1])
@@ -109,7 +120,9 @@ def _history(result: Timeline, measure: str) -> Panel:
             shown.append(values)
     low, high = span(0, *shown)
     wild = high > 30 * max(values[0] for values in shown) > 0 and not is_error
-    up = axis(measure, span(*shown, log=True), log=True) if wild else axis(measure, (low, high))
+    up = axis(measure, (low, high))
+    if wild:
+        up = axis(measure, span(np.concatenate(shown).clip(1e-3), log=True), log=True)
     if is_error:
         up["tickformat"] = ".0%"
     across = axis("epochs" * is_error, span(0, result.clock, pad=0.02))

@@ -6,14 +6,14 @@ import streamlit as st
 from engine.classify.evaluation import Report, Split, assess, split_rows
 from engine.classify.recipe import Fitted
 from engine.classify.shift import shift_balance, shift_input, shiftable
-from engine.classify.tuning import Tuning, chosen, tune
+from engine.classify.tuning import GRIDS, MEASURES, Tuning, chosen, judged_by, tune
 from engine.data import Dataset
 from engine.data.names import counted
 from engine.figures.classifiers.build import SETTINGS, report_chart, shift_chart, tuning_chart
 from ui import controls, escape
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import details, facts, maths, more, panel, say, show
+from ui.layout import choose_part, details, facts, maths, more, panel, say, show
 from ui.views.classifiers import deploy, seal
 from ui.views.classifiers.choices import choose_model, choose_recipe
 
@@ -27,14 +27,14 @@ STEPS = {
 TUNABLE = {"l2": "L2 penalty", "degree": "Polynomial degree", "units": "Units", "none": "Nothing"}
 METHODS = {"holdout": "Holdout", "5": "5-fold", "10": "10-fold"}
 SHIFTS = {"drift": "An input drifts", "covariate": "Covariate shift", "balance": "Class balance"}
+THRESHOLD = "The threshold: rows with a higher probability than this are given that class."
 SHARES = [0.1, 0.2, 0.3, 0.4]
 
 
 def draw() -> None:
-    step = controls.buttons("Step", "show", STEPS, label_visibility="collapsed")
-    data = choose_data("breast-cancer")
+    step, data = choose_part(STEPS), choose_data("breast-cancer")
     with panel() if step in ("tune", "validate") else more():
-        model = choose_model(data, without="perceptron")
+        model = choose_model(data)
         left_out = controls.several(
             "Features to leave out", "without", data.features, [], placeholder="None"
         )
@@ -44,10 +44,10 @@ def draw() -> None:
         method = controls.menu("By", "by", METHODS)
     recipe = choose_recipe(model, more(), more(), l2=0.001, tuned=setting)
     threshold = 0.5
-    if len(data.classes) == 2:
+    if len(data.classes) == 2 and recipe.probabilistic:
         with more() if step == "tune" else panel():
-            label = f"Say {escape.markdown(data.classes[1])} above a probability of"
-            threshold = controls.slider(label, "threshold", 0.0, 1.0, 0.5, 0.01)
+            label = f"Predict “{escape.markdown(data.classes[1])}” above"
+            threshold = controls.slider(label, "threshold", 0.0, 1.0, 0.5, 0.01, help=THRESHOLD)
     with more():
         validation = controls.ladder("Share for validation", "validation", SHARES, 0.2)
         test = controls.ladder("Share for testing", "test", SHARES, 0.2)
@@ -100,16 +100,20 @@ def _round(tuning: Tuning, left_out: list[str]) -> dict[str, object]:
 def _tune(split: Split, tuning: Tuning) -> None:
     show(tuning_chart(split, tuning))
     value, error = tuning.values[tuning.best], tuning.held_out[1, tuning.best]
-    on_train = tuning.values[int(tuning.train[0].argmin())]
+    by = judged_by(tuning.fitted.recipe)
+    on_train = tuning.values[int(tuning.train[by].argmin())]
     facts(value=value, error=error, train_error=tuning.train[1, tuning.best], on_train=on_train)
     rows = f"{tuning.k} folds of the training rows" if tuning.k else "the validation rows"
     if tuning.setting:
         say(
-            f"On {rows}, the {SETTINGS[tuning.setting]} with the lowest loss is **{value:g}**, "
-            f"and its error is **{error:.1%}**. The training loss would pick {on_train:g}."
+            f"On {rows}, the {SETTINGS[tuning.setting]} with the lowest {MEASURES[by]} is "
+            f"**{value:g}**, which gets **{error:.1%}** wrong. The training {MEASURES[by]} would "
+            f"pick {on_train:g}."
         )
     else:
         say(f"On {rows}, the error is **{error:.1%}**.")
+    if tuning.setting and len(tuning.values) < len(GRIDS[tuning.setting]):
+        st.caption("Higher degrees would make too many terms. Leave features out to try them.")
 
 
 def _scores(report: Report) -> str:
@@ -128,7 +132,8 @@ def _validate(report: Report) -> None:
         (_, alarms), (misses, _) = report.confusion
         facts(false_positives=alarms, false_negatives=misses)
         trade = f" False positives: {alarms:,.7g}. False negatives: {misses:,.7g}."
-    say(f"The validation {_scores(report)}{trade}")
+    caveat = " A perceptron gives no probabilities to calibrate." * (not report.probabilistic)
+    say(f"The validation {_scores(report)}{trade}{caveat}")
 
 
 def _sealed(split: Split, tuning: Tuning) -> None:
@@ -187,8 +192,9 @@ def _shift(data: Dataset, fitted: Fitted, split: Split, threshold: float, test: 
 MATHS = r"""
 - **Splits** keep the class shares. Gaps, categories, scaling and polynomial terms are learnt from
   the training rows alone, and again inside each fold.
-- **Tuning** keeps the value with the lowest held-out loss, which is steadier than the error. Folds
-  come from the training rows. After a holdout, the validation score is a little hopeful.
+- **Tuning** keeps the value with the lowest held-out loss, which is steadier than the error. A
+  perceptron's loss falls whenever its weights shrink, so it is tuned by its error. Folds come from
+  the training rows. After a holdout, the validation score is a little hopeful.
 - **ROC** plots $TP / (TP + FN)$ against $FP / (FP + TN)$ over all thresholds. With more than two
   classes, each is set against the rest.
 - **Calibration** sorts rows into ten bins by probability. A calibrated model lies on the diagonal.

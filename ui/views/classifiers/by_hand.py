@@ -5,10 +5,11 @@ import streamlit as st
 from engine.classify.studies.by_hand import Board, ByHand, by_hand, set_board
 from engine.errors import LabError
 from engine.figures.classifiers.by_hand import log_odds_chart, move_chart, truth_chart
+from engine.probability.mle.spelling import plain
 from ui import controls, escape, link
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import facts, maths, more, panel, say, show
+from ui.layout import choose_part, facts, maths, more, panel, say, show
 from ui.views.classifiers.choices import choose_axes, choose_two_classes, say_which_class
 
 PARTS = {"move": "Weights", "log-odds": "Log-odds", "truth": "Truth"}
@@ -18,9 +19,8 @@ SCALES = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 100.0]
 
 
 def draw() -> None:
-    data = choose_data("gaussians")
+    part, data = choose_part(PARTS), choose_data("gaussians")
     with panel():
-        part = controls.buttons("Show", "show", PARTS, label_visibility="collapsed")
         weights = [
             controls.slider(label, key, -REACH, REACH, default, 0.05)
             for key, (label, default) in list(SLIDERS.items())[: len(data.columns) + 1]
@@ -68,12 +68,13 @@ def _log_odds(hand: ByHand) -> None:
 def _truth(hand: ByHand) -> None:
     board = hand.board
     if board.truth is None:
-        raise LabError("The true P(y | x) is not known for these data. Choose the Gaussians.")
+        raise LabError("The true P(y | x) is not known for these data. Try Gaussians or Moons.")
     show(truth_chart(hand, board.truth))
     facts(truth_gap=board.truth_gap)
     say(
-        f"Logistic regression never models x, yet on these rows its probabilities are on average "
-        f"**{board.truth_gap:.3f}** from the true ones. The lines mark 0.1, 0.5 and 0.9."
+        f"On these rows the fitted probabilities are on average **{board.truth_gap:.3f}** from the "
+        "true ones. The lines mark 0.1, 0.5 and 0.9. Logistic regression can only draw them "
+        "straight and parallel, so more rows close the gap only if the true ones are too."
     )
 
 
@@ -81,7 +82,7 @@ def _reading(hand: ByHand) -> str:
     score, odds, probability = hand.reading
     name = escape.markdown(hand.board.rows.classes[1])
     return (
-        f"At the probe the score is **{score:.2f}**, the odds are **{odds:.3g}** to 1, "
+        f"At the probe the score is **{score:.2f}**, the odds are **{plain(odds, 3)}** to 1, "
         f"and P(y = {name}) = **{probability:.3f}**."
     )
 

@@ -68,9 +68,10 @@ def choose_recipe(
     prefix: str = "",
     l2: float = 0.0,
     tuned: str = "",
+    units: int = 5,
 ) -> Recipe:
     """A model's settings, but for the one being `tuned`. The main one is drawn in `near`."""
-    layers, units, activation, degree = 1, 5, "tanh", 1
+    layers, activation, degree = 1, "tanh", 1
     if model == "mlp":
         if tuned != "units":
             with near:

@@ -10,34 +10,34 @@ from engine.classify.studies.odds import odds_ratios
 from engine.data import Dataset
 from engine.figures.classifiers import inside as figures
 from engine.figures.classifiers.network import network_chart
+from engine.probability.mle.spelling import plain
 from ui import controls, escape
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import details, facts, maths, more, panel, say, show
+from ui.layout import choose_part, details, facts, maths, more, panel, say, show
 from ui.views.classifiers import choices
 
 PARTS = {  # each with the data that it opens on
-    "matrix": ("The weight matrix", "iris"),
-    "row": ("One row's sum", "spam"),
-    "odds": ("Odds ratios", "spam"),
-    "images": ("Weight images", "digits"),
-    "mistakes": ("Worst mistakes", "digits"),
-    "network": ("Hidden units", "circles"),
+    "matrix": ("Matrix", "iris"),
+    "row": ("One row", "spam"),
+    "odds": ("Odds", "spam"),
+    "images": ("Images", "digits"),
+    "mistakes": ("Mistakes", "digits"),
+    "network": ("Network", "circles"),
 }
 L2 = 0.001  # keeps the weights finite where classes are separated
 
 
 def draw() -> None:
-    with panel():
-        part = controls.menu("Show", "show", {id_: name for id_, (name, _) in PARTS.items()})
+    part = choose_part({id_: name for id_, (name, _) in PARTS.items()})
     data = choose_data(PARTS[part][1])
     parts = (_matrix, _row, _odds, _images, _mistakes, _network)
     dict(zip(PARTS, parts, strict=True))[part](data)
 
 
-def _choose(data: Dataset, without: str = "") -> Recipe:
+def _choose(data: Dataset) -> Recipe:
     with panel():
-        model = choices.choose_model(data, without=without)
+        model = choices.choose_model(data)
     return choices.choose_recipe(model, panel(), more(), l2=L2)
 
 
@@ -77,7 +77,7 @@ def _row(data: Dataset) -> None:
         number = controls.number("Row", "row", 1, len(data.y), 1)
     recipe = _choose(data)
     row = compute(inside.explain_row, compute(recipe.fit, data), number - 1)
-    show(figures.contributions_chart(row, recipe.model != "perceptron"))
+    show(figures.contributions_chart(row, recipe.probabilistic))
 
     label, leader, rival = (
         escape.markdown(row.classes[c]) for c in (row.label, row.leader, row.rival)
@@ -104,7 +104,8 @@ def _odds(data: Dataset) -> None:
         l2 = controls.ladder("L2 penalty", "l2", choices.PENALTIES, 0.0)
     odds = compute(odds_ratios, data, rows, l2)
     height = 170 + 40 * len(rows.columns) if len(rows.columns) <= 6 else None
-    show(figures.odds_chart(odds, rows.classes[1]), height=height)
+    outcome = f"{data.label} = {rows.classes[1]}"
+    show(figures.odds_chart(odds, outcome), height=height)
 
     j = 1 + int(np.abs(odds.theta * odds.steps)[1:].argmax())
     ratio, name = odds.ratios(odds.steps)[1, j], escape.markdown(odds.names[j])
@@ -115,12 +116,11 @@ def _odds(data: Dataset) -> None:
             "for ever and have no standard errors. Add an L2 penalty."
         )
     else:
+        others = ", with the other inputs fixed," * (len(rows.columns) > 1)
         say(
-            f"With the other inputs fixed, adding {odds.steps[j]:.3g} to “{name}” multiplies "
-            f"the odds of {escape.markdown(rows.classes[1])} by **{ratio:.3g}**. The table is per "
-            "unit, in the file's own units."
-            + " Standard errors need an unpenalised fit."
-            * (l2 > 0)
+            f"Adding {plain(odds.steps[j], 3)} to “{name}”{others} multiplies the odds that "
+            f"{escape.markdown(outcome)} by **{plain(ratio, 3)}**. The table is per unit, in the "
+            "file's own units." + " Standard errors need an unpenalised fit." * (l2 > 0)
         )
     table = odds.numbers().dropna(axis=1, how="all").set_index("input")
     shown = table.iloc[[0, *(1 + figures.largest((odds.theta * odds.steps)[1:]))]]
@@ -155,7 +155,9 @@ def _images(data: Dataset) -> None:
 
 
 def _mistakes(data: Dataset) -> None:
-    recipe = _choose(data, without="perceptron")
+    with panel():
+        model = choices.choose_model(data, without="perceptron")  # which is never more or less sure
+    recipe = choices.choose_recipe(model, panel(), more(), l2=L2)
     with more():
         seed = controls.seed()
     split = compute(split_rows, data, seed=seed)
@@ -177,7 +179,8 @@ def _mistakes(data: Dataset) -> None:
 
 
 def _network(data: Dataset) -> None:
-    recipe = choices.choose_recipe("mlp", panel(), more(), l2=0.0001)
+    units = 3 if len(data.classes) == 2 else 8  # three lines are enough to enclose a region
+    recipe = choices.choose_recipe("mlp", panel(), more(), l2=0.0001, units=units)
     with more():
         axes = None if data.image_shape else choices.choose_plane(data.columns)
     net = compute(inside.open_network, compute(recipe.fit, data), axes)
@@ -189,6 +192,8 @@ def _network(data: Dataset) -> None:
     say(
         f"Each square shows {squares}: orange is positive and blue negative. Thicker lines are "
         f"larger weights. The network gets **{net.error:.1%}** of its training rows wrong."
+        + " A pale unit is one that training has found no use for."
+        * net.has_idle_units
     )
     if net.picture.plane.description and not data.image_shape:
         st.caption(f"{net.picture.plane.description}. The model uses every input.")

@@ -5,19 +5,19 @@ import streamlit as st
 from engine.classify.studies.losses import NAMES, slide_boundary, softmax_twin, watch_margins
 from engine.classify.studies.two_classes import TwoClasses
 from engine.figures.classifiers.losses import margins_chart, slide_chart, twins_chart
+from engine.probability.mle.spelling import plain
 from ui import controls, escape
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import facts, maths, more, panel, say, show
+from ui.layout import choose_part, facts, maths, more, panel, say, show
 from ui.views.classifiers.choices import choose_two_classes, say_which_class
 
-PARTS = {"margins": "Margins", "flat": "Why not count mistakes?", "softmax": "Softmax = logistic"}
+PARTS = {"margins": "Margins", "flat": "Why not 0-1?", "softmax": "Softmax = logistic"}
 
 
 def draw() -> None:
-    data = choose_data("gaussians")
+    part, data = choose_part(PARTS), choose_data("gaussians")
     with panel():
-        part = controls.menu("Show", "show", PARTS)
         rows = choose_two_classes(data)
     {"margins": _margins, "flat": _flat, "softmax": _softmax}[part](rows)
     say_which_class(data, rows)
@@ -85,11 +85,11 @@ def _softmax(rows: TwoClasses) -> None:
     twins = compute(softmax_twin, rows, 2.0 if doubled else 1.0, epochs)
     show(twins_chart(twins), height=330)
 
-    facts(gap=twins.gap, softmax_step=twins.steps[0], logistic_step=twins.steps[1])
+    facts(gap=plain(twins.gap, 1), softmax_step=twins.steps[0], logistic_step=twins.steps[1])
     verdict = "only rounding" if twins.gap < 1e-9 else "the same model, trained at half the pace"
     say(
         f"With steps of {twins.steps[0]:g} for softmax and {twins.steps[1]:g} for logistic "
-        f"regression, w₁ − w₀ and w differ by at most **{twins.gap:.2g}**: {verdict}."
+        f"regression, w₁ − w₀ and w differ by at most **{plain(twins.gap, 2)}**: {verdict}."
     )
     table = twins.numbers().head(8)
     st.table(

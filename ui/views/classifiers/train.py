@@ -20,7 +20,7 @@ from ui.views.classifiers.choices import choose_model, choose_plane, choose_reci
 
 SOLVERS = {"gd": "Gradient descent", "sgd": "SGD", "newton": "Newton", "auto": "Automatic"}
 STEPS = [0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0]
-EPOCHS = [1, 3, 10, 30, 100, 200, 500, 1000, 3000]
+EPOCHS = [1, 3, 10, 30, 100, 300, 1000, 3000]
 STARTS = {"random": "Random weights", "other": "Other random weights", "zero": "All zeros"}
 BATCHES = [1, 4, 16, 64, 256]
 PINNED = (
@@ -30,7 +30,7 @@ PINNED = (
 
 
 def draw() -> None:
-    data = choose_data("correlated")
+    data = choose_data("moons")
     near, far = panel().container(), more().container()
     with more():
         usual = 0.25 if len(data.y) >= 20 else 0.0
@@ -75,7 +75,7 @@ def _choose_run(
         return replace(recipe, solver=Solver.newton() if kind == "newton" else None)
 
     cells, stochastic = data.X.size, kind == "sgd"
-    epochs = 200 if cells < 150_000 else 30
+    epochs = 300 if cells < 150_000 else 30
     if stochastic:
         epochs = (100 if network else 30) if cells < 5000 else 30 if cells < 150_000 else 3
     with far:
@@ -121,10 +121,13 @@ def _pin() -> None:
 def _outcome(name: str, training: Training) -> str:
     final, ending = training.final, training.ending
     held = "validation error" in final
+    verdict = f"**{ending.status.label.capitalize()}.** {ending.remedy}"
+    if training.fitted.recipe.from_zero:  # no change of step would help
+        verdict = "**Stuck.** Units that start alike stay alike. Use a random start."
     return (
         f"{escape.markdown(name)} gets **{final['train error']:.1%}** of training rows wrong"
         + (f" and **{final['validation error']:.1%}** of validation rows" if held else "")
-        + f". **{ending.status.label.capitalize()}.** {ending.remedy}"
+        + f". {verdict}"
     )
 
 
