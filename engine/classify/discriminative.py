@@ -11,7 +11,7 @@ from engine.errors import LabError
 from engine.optimize.curvature import standard_errors
 from engine.optimize.driver import minimize
 from engine.optimize.model import Model
-from engine.optimize.optimum import default_solver, optimum
+from engine.optimize.optimum import default_fit, default_solver
 from engine.optimize.risk import Risk, check_weights
 from engine.optimize.solver import Solver
 from engine.optimize.stream import Stream
@@ -78,8 +78,7 @@ class Discriminative(Classifier):
 
     def _train(self, risk: Risk) -> Trajectory:
         """What `solver=None` does."""
-        solver = default_solver(risk)
-        return minimize(risk, solver) if solver else optimum(risk)
+        return default_fit(risk)
 
     def _keep(self, risk: Risk, theta: Floats, updates: int) -> Self:
         self.model_ = Model(risk.X.shape[1], risk.hidden, risk.outputs, risk.activation)

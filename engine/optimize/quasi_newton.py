@@ -40,7 +40,7 @@ class Path(NamedTuple):
 def path_to_minimum(risk: "Risk") -> Path:
     """From zero to the minimum or, where there is none, until the risk stops falling."""
     began, axes, gap = perf_counter(), risk.axes, 1
-    z = np.zeros(risk.outputs * axes.width)
+    z: Floats = np.zeros(risk.outputs * axes.width)
     kept = [last := (axes.to_theta(z), 0, 0.0)]
     with np.errstate(all="ignore"):  # a step that overflows is shortened
         for step, z in enumerate(_search(risk, axes, TOLERANCE), 1):
@@ -77,7 +77,8 @@ def _search(risk: "Risk", axes: Axes, tolerance: float) -> Iterator[Floats]:
             changes.clear()
         direction = _corrected(g, changes, solve)
         before, promised = promised, float(g @ direction)
-        enough = tolerance * (min(value, 1.0) if risk.l2 else 1.0)
+        # Weights that run off to infinity make rounding errors in proportion.
+        enough = tolerance * min(value, 1) if risk.l2 else tolerance + TOLERANCE * np.abs(z).max()
         if not promised > enough:
             if promised > 0 and np.abs(direction).max() < 1e-3:
                 yield z - direction  # too small a step to need checking
@@ -105,10 +106,11 @@ def _search(risk: "Risk", axes: Axes, tolerance: float) -> Iterator[Floats]:
 
 def _head_start(risk: "Risk", axes: Axes) -> Floats:
     """With many rows, the rough minimum for a tenth of them."""
-    z, rows = np.zeros(risk.outputs * axes.width), risk.n // 10
-    if rows > max(2000, 20 * len(z)):
-        *_, z = z, *_search(risk.sample(rows), axes, len(z) / rows)
-    return z
+    size, rows = risk.outputs * axes.width, risk.n // 10
+    path = (
+        list(_search(risk.sample(rows), axes, size / rows)) if rows > max(2000, 20 * size) else []
+    )
+    return path[-1] if path else np.zeros(size)
 
 
 def _corrected(g: Floats, changes: deque[Change], solve: Solve | None) -> Floats:
