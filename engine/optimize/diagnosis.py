@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.formulas.losses import LOSSES
 from engine.optimize.objective import Objective
 from engine.optimize.probe import look_around
 from engine.optimize.risk import Risk
@@ -31,95 +32,104 @@ class Status(StrEnum):
 
 class Diagnosis(NamedTuple):
     status: Status
-    remedy: str  # plain text: what happened, and what to change
+    cause: str  # what happened, in plain text
+    advice: str = ""  # what to change. It makes sense without the cause
+
+    @property
+    def remedy(self) -> str:
+        return f"{self.cause} {self.advice}".strip()
 
 
-def _ending(status: Status, what: str, advice: str = "") -> Diagnosis:
-    return Diagnosis(status, f"{what} {advice}".strip())
-
-
-MINIMUM = _ending(Status.CONVERGED, "It reached the minimum, so more steps would change nothing.")
-LOCAL_MINIMUM = _ending(
+MINIMUM = Diagnosis(Status.CONVERGED, "It reached the minimum, so more steps would change nothing.")
+LOCAL_MINIMUM = Diagnosis(
     Status.CONVERGED, "It reached a point with nothing lower nearby.", "Try other starts too."
 )
-STATIONARY = _ending(
+STATIONARY = Diagnosis(
     Status.CONVERGED,
-    "The gradient vanished, but this is not a minimum.",
-    "Move the start a little, or add noise.",
+    "The gradient vanished.",
+    "This is not a minimum: move the start a little, or add noise.",
 )
-NETWORK_AT_REST = _ending(
+NETWORK_AT_REST = Diagnosis(
     Status.CONVERGED,
     "The gradient vanished.",
     "A network's loss is not convex, so another seed may end lower.",
 )
-NO_MISTAKES = _ending(Status.CONVERGED, "No training row is a mistake, so the updates stopped.")
-STILL_MISTAKES = _ending(
+NO_MISTAKES = Diagnosis(Status.CONVERGED, "No training row is a mistake, so the updates stopped.")
+STILL_MISTAKES = Diagnosis(
     Status.OUT_OF_STEPS,
     "Some rows are still mistakes.",
-    "If a flat boundary separates the classes, more epochs will find one.",
+    "A flat boundary separates the classes, so enough epochs will find one.",
 )
-STILL_FALLING = _ending(
+STILL_FALLING = Diagnosis(
     Status.OUT_OF_STEPS, "It had not reached the bottom.", "Run it for longer, or raise the step."
 )
-CRAWLING = _ending(
+CRAWLING = Diagnosis(
     Status.OUT_OF_STEPS,
     "The columns are so far from unit size that no one step suits every weight.",
-    "Standardise them.",
+    "Standardise the columns.",
 )
-STILL_SETTLING = _ending(Status.OUT_OF_STEPS, "It had not settled yet.", "Run it for longer.")
-FADING = _ending(
+STILL_SETTLING = Diagnosis(Status.OUT_OF_STEPS, "It had not settled yet.", "Run it for longer.")
+FADING = Diagnosis(
     Status.OUT_OF_STEPS,
     "The steps shrink so fast that their total is finite, so it may never arrive.",
     "Use a decay of 1 or less.",
 )
-NEWTON_STUCK = _ending(
+NEWTON_STUCK = Diagnosis(
     Status.OUT_OF_STEPS,
     "No step in Newton's direction goes downhill from here.",
     "Try gradient descent with a decaying step.",
 )
-NOISY = _ending(
+NOISY = Diagnosis(
     Status.NOISE_FLOOR,
     "Noise in the gradients now outweighs the progress.",
-    "Let the step decay, shrink it, or average more gradients in each update.",
+    "Shrink the step, or let it decay.",
 )
-OVERSHOOTING = _ending(
+OVERSHOOTING = Diagnosis(
     Status.OSCILLATING, "It keeps overshooting.", "Use a smaller step, or let the step decay."
 )
-INSEPARABLE = _ending(
+INSEPARABLE = Diagnosis(
     Status.OSCILLATING,
     "No flat boundary separates the classes, so the perceptron never stops making mistakes.",
     "Use logistic regression, or add features.",
 )
-EXPLODING = _ending(
+EXPLODING = Diagnosis(
     Status.DIVERGED, "Each step overshoots further than the last.", "Use a smaller step."
 )
-UNDEFINED = _ending(
+UNDEFINED = Diagnosis(
     Status.DIVERGED,
     "It stepped to where the function or its gradient has no finite value.",
     "Use a smaller step or another start.",
 )
-SEPARATED = _ending(
+SEPARATED = Diagnosis(
     Status.NO_MINIMUM,
     "Some or all rows are perfectly separated, so larger weights always lower the loss.",
-    "The model still predicts. Add an L2 penalty to give it a minimum.",
+    "It still predicts. Add an L2 penalty.",
 )
-BOTTOMLESS = _ending(
+BOTTOMLESS = Diagnosis(
     Status.NO_MINIMUM,
-    "From here the function keeps falling as far as the lab can look.",
-    "No step size cures that: add a penalty that grows faster than it falls.",
+    "From here f keeps falling as far as the lab can look, whatever the step.",
+    "Add a penalty that grows faster than f falls.",
 )
 
 
 def diagnose(
-    objective: Objective, solver: Solver, thetas: Floats, updates: Ints, overflowed: bool
+    objective: Objective,
+    solver: Solver,
+    thetas: Floats,
+    updates: Ints,
+    overflowed: bool,
+    losses: Floats | None = None,
 ) -> Diagnosis:
-    """Judge where the run ended and, if that is not decisive, how it was moving."""
+    """Judge where the run ended and, if that is not decisive, how it was moving.
+
+    `losses`, if they are known already, save passes over the data.
+    """
     with np.errstate(all="ignore"):
         if not isinstance(objective, Risk):
             ending = _on_a_surface(objective, thetas, overflowed)
         else:
             ending = EXPLODING if overflowed else _on_data(objective, thetas)
-        ending = ending or _from_the_trend(objective, solver, thetas, updates)
+        ending = ending or _from_the_trend(objective, solver, thetas, updates, losses)
         if ending in (STILL_FALLING, STILL_SETTLING) and solver.decay > 1:
             return FADING
         if ending == STILL_FALLING and isinstance(objective, Risk) and not solver.adaptive:
@@ -135,24 +145,38 @@ def _on_a_surface(surface: Objective, thetas: Floats, overflowed: bool) -> Diagn
         return UNDEFINED
     end = tame[-1]
     outlook = look_around(surface, thetas[end], thetas[end] - thetas[end * 3 // 4])
-    if outlook.endless and values[end] <= values[0]:
+    if values[end] <= values[0] and (outlook.endless or _slid_off(surface, thetas[: end + 1])):
         return BOTTOMLESS
+    size = min(max(abs(values[0]), abs(values[end])), 1.0)
+    lowest = outlook.drop <= TOLERANCE * size + 1e-13 * abs(values[end])
     if overflowed or end < len(thetas) - 1:
+        if lowest and values[end] < values[0] and np.isnan(surface.gradient(thetas[end])).any():
+            return LOCAL_MINIMUM  # the tip of a cone has no gradient
         return EXPLODING if values[end] - values[0] > 1e6 * abs(values[0]) else UNDEFINED
-    size = min(max(abs(values[0]), abs(values[-1])), 1.0)
-    if outlook.drop <= TOLERANCE * size + 1e-13 * abs(values[-1]):
+    if lowest:
         return LOCAL_MINIMUM
     first, last = (np.abs(surface.gradient(theta)).max() for theta in thetas[[0, -1]])
     return STATIONARY if last <= 1e-10 * min(first, 1.0) else None
 
 
+def _slid_off(surface: Objective, thetas: Floats) -> bool:
+    """Whether only rounding ended the fall: beside a pole of ln x, or far out on e^-x²."""
+    if np.isneginf(surface.value(thetas[-1].round(9))):
+        return True
+    if surface.gradient(thetas[-1]).any():
+        return False
+    sloping = [theta for theta in thetas if np.abs(surface.gradient(theta)).max() > 1e-100]
+    return bool(sloping) and look_around(surface, sloping[-1], thetas[-1] - sloping[-1]).endless
+
+
 def _on_data(risk: Risk, thetas: Floats) -> Diagnosis | None:
     theta = thetas[-1]
-    if risk.loss == "perceptron":
+    if not LOSSES[risk.loss].curvature:  # a perceptron
+        if risk.l2:
+            return None
         if _all_right(risk, theta):
             return NO_MISTAKES
-        separated = Risk(risk.X, risk.y, weights=risk.weights).lacks_minimum
-        return STILL_MISTAKES if separated else INSEPARABLE
+        return None if risk.hidden else STILL_MISTAKES if _separable(risk) else INSEPARABLE
     if risk.score != "linear":
         if not risk.l2 and _all_right(risk, theta):  # scaling up the last layer always helps
             return SEPARATED
@@ -160,6 +184,13 @@ def _on_data(risk: Risk, thetas: Floats) -> Diagnosis | None:
     if risk.lacks_minimum:
         return SEPARATED
     return MINIMUM if _near_minimum(risk, theta) else None
+
+
+def _separable(risk: Risk) -> bool:
+    """Whether flat boundaries can get every row right. If so, the logistic loss leads to them."""
+    loss = "logistic" if risk.outputs == 1 else "softmax"
+    smooth = Risk(risk.X, risk.y, loss, classes=risk.classes, weights=risk.frequencies)
+    return smooth.lacks_minimum and _all_right(smooth, smooth.best_path[0][-1])
 
 
 def _all_right(risk: Risk, theta: Floats) -> bool:
@@ -189,13 +220,15 @@ def _near_minimum(risk: Risk, theta: Floats) -> bool:
 
 
 def _from_the_trend(
-    objective: Objective, solver: Solver, thetas: Floats, updates: Ints
+    objective: Objective, solver: Solver, thetas: Floats, updates: Ints, losses: Floats | None
 ) -> Diagnosis:
     if solver.rule == "newton":
         return NEWTON_STUCK if updates[-1] < solver.epochs else STILL_SETTLING
     wanted = np.linspace(updates[-1] // 2, updates[-1], TAIL)
     tail = np.unique(np.searchsorted(updates, wanted))
-    start, values, t = objective.value(thetas[0]), objective.values(thetas[tail]), updates[tail]
+    looks = np.append(0, tail)
+    seen = objective.values(thetas[looks]) if losses is None else losses[looks]
+    start, values, t = seen[0], seen[1:], updates[tail]
     bounded = isinstance(objective, Risk) and objective.score == "linear" and not objective.l2
     if not bounded and _explodes(start, values, t):
         return EXPLODING
@@ -208,7 +241,11 @@ def _from_the_trend(
     elif rises.any() and noisy:  # losses have heavy tails, so compare their ranks
         stalled = np.greater.outer(early, late).mean() < 0.9
     elif rises.any():
-        stalled = progress <= 1.5 * late.std()
+        one_swing = np.diff(rises).sum() <= 2 and values[-1] < start
+        coasting = one_swing and solver.rule in ("momentum", "nesterov")
+        stalled = progress <= 1.5 * late.std() and not (
+            coasting and _promised(objective, solver, thetas[-1], t, noisy) < 0
+        )
     else:  # checkpoints can fall in step with a cycle, and hide it
         stalled = progress < _promised(objective, solver, thetas[-1], t, noisy) / 500
     if not stalled:

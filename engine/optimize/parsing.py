@@ -25,10 +25,11 @@ LARGEST = 10**40  # numerator or denominator
 BRACKETS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 SPELLINGS = str.maketrans("−–×·⋅÷", "--***/")
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+LOG_BASE = r"log_?[0-9]+(?=\(|\s+[xy(])"  # log2(x) has a base, but log2x is the log of 2x
 WORD = "|".join(sorted([*FUNCTIONS, *NAMES], key=len, reverse=True))
 TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)|(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
-    rf"|(?P<word>{WORD})|(?P<mark>\*\*|\S)",
+    rf"|(?P<word>{LOG_BASE}|{WORD})|(?P<mark>\*\*|\S)",
     re.IGNORECASE,
 )
 HEADING = re.compile(r"\s*(?:[fgJLz]'?\s*(?:\([xy,\s]*\))?|y)\s*=")
@@ -129,6 +130,11 @@ class _Parser:
             return NAMES[token.text]
         if token.text in FUNCTIONS:
             return self.call(token)
+        if token.kind == "word":  # log10, log_2
+            base = sympy.Integer(token.text.lstrip("log_"))
+            if base < 2:
+                self.fail("A logarithm's base must be 2 or more", token)
+            return self.call(token._replace(text="log"), 1 / symbols.ln(base))
         if token.text not in BRACKETS:
             self.unexpected(token, "A number, x, y or a bracket is needed")
         with self.inside(token.text):
@@ -136,7 +142,7 @@ class _Parser:
         self.expect(BRACKETS[token.text])
         return symbols.absolute(inner) if token.text == "|" else inner
 
-    def call(self, name: Token) -> Expr:
+    def call(self, name: Token, factor: Expr = 1) -> Expr:
         function, mark, exponent = FUNCTIONS[name.text], self.next, self.exponent()
         if exponent is not None and not (exponent.is_Integer and exponent > 0):
             self.fail("Put this power after the function's brackets", mark)
@@ -146,6 +152,8 @@ class _Parser:
                 while self.take(","):
                     arguments.append(self.sum())
                 self.expect(")")
+            elif self.next.kind == "number" and self.tokens[self.position + 1].text == "(":
+                self.fail(f"Put brackets around all that {name.text} applies to", self.next)
             else:  # ln x, sin 2x
                 arguments = [self.signed()]
                 while self.next.text in NAMES:
@@ -153,7 +161,7 @@ class _Parser:
         if len(arguments) not in function.nargs:
             count = "one value" if 1 in function.nargs else "two values, with a comma between"
             self.fail(f"{name.text} takes {count}", name)
-        return self.raised(self.checked(function(*arguments), name), mark, exponent)
+        return self.raised(self.checked(factor * function(*arguments), name), mark, exponent)
 
     def starts_factor(self) -> bool:
         if self.next.text == "|":

@@ -36,12 +36,20 @@ def stationary_points(surface: Surface, centre: Floats, reach: float) -> list[St
             found = np.vstack([found, *_lowest_corner(surface, centre, reach)])
         found = found[np.argsort(np.abs(found - centre).max(axis=1), kind="stable")]
         points: list[StationaryPoint] = []
-        while len(found) and len(points) < MOST:
+        for _ in range(4 * MOST):
+            if not len(found) or len(points) == MOST:
+                break
             point = _describe(surface, found[0], reach)
-            if point.curvatures is not None or np.abs(point.at - centre).max() <= reach:
-                points.append(point)  # far away, a flat spot is more likely rounding
+            if np.abs(point.at - centre).max() <= reach or _bends_visibly(surface, point, reach):
+                points.append(point)
             found = found[np.abs(found - found[0]).max(axis=1) > 1e-3 * reach]
     return sorted(points, key=lambda point: round(point.value, 9))
+
+
+def _bends_visibly(surface: Surface, point: StationaryPoint, reach: float) -> bool:
+    """Far away, a flat spot is more likely rounding, unless f itself shows the bend."""
+    rise = surface.values(point.at + 100 * _ring(surface.size, reach)) - point.value
+    return point.curvatures is not None and np.abs(rise).max() > 1e-13 * abs(point.value)
 
 
 def _roots(surface: Surface, centre: Floats, reach: float) -> Floats:
@@ -75,8 +83,8 @@ def _lowest_corner(surface: Surface, centre: Floats, reach: float) -> Iterator[F
         yield at
 
 
-def _ring(size: int, reach: float) -> Floats:
-    angles = np.linspace(0, 2 * np.pi, 2 if size == 1 else 64, endpoint=False)
+def _ring(size: int, reach: float, count: int = 64) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, 2 if size == 1 else count, endpoint=False)
     return np.asarray(0.003 * reach * np.column_stack([np.cos(angles), np.sin(angles)])[:, :size])
 
 
@@ -87,11 +95,14 @@ def _describe(surface: Surface, at: Floats, reach: float) -> StationaryPoint:
     curvatures = np.linalg.eigvalsh(np.nan_to_num(H, posinf=0, neginf=0))
     doubt = max(1e-3 * np.abs(surface.hessian(ring) - H).max(), 1e-12 * np.abs(H).max())
     decisive = np.abs(curvatures).min() > doubt and not surface.has_kinks
-    bends = curvatures if decisive else surface.values(ring) - value
+    # The way down may be a thin wedge, as on Peano's (y - x²)(y - 2x²).
+    bends = curvatures if decisive else surface.values(at + _ring(len(at), reach, 4096)) - value
     mixed = "saddle" if surface.size == 2 else "inflection"
     noise = 0 if decisive else 1e-12 * np.nanmax(np.abs(bends), initial=0)
     kind = mixed if (bends < -noise).any() else "minimum"
     kind = "maximum" if kind == mixed and not (bends > noise).any() else kind
+    if not decisive and exact and max(getattr(v, "q", 1) for v in exact) > 100:
+        exact = None  # any point on a line of them passes for a fraction
     return StationaryPoint(at, value, kind, curvatures if decisive else None, exact)
 
 

@@ -85,7 +85,7 @@ class Surface(Objective):
         step = 1 / (max(L, np.nan_to_num(slope / stride, posinf=0)) or 1.0)
         if not self.has_kinks:  # no step is safe at a kink
             with np.errstate(all="ignore"):
-                step = self._backtrack(step, start)
+                step = self._backtrack(1 / L if self._bends_evenly(start, L) else step, start)
         return float(step if solver.rule == "plain" else step / 2)
 
     @cached_property
@@ -93,18 +93,24 @@ class Surface(Objective):
         """The formula, its gradient and its Hessian."""
         return to_tex([[self.formula]]), to_tex([[g] for g in self.slopes]), to_tex(self.curvatures)
 
+    def _bends_evenly(self, start: Floats, L: float) -> bool:
+        """Whether the curvature holds for a whole step of 1/L, as it does on a quadratic."""
+        way = start - np.linspace(0, 1, 8)[:, None] * self.gradient(start) / L
+        return bool(L and (np.abs(self.hessian(way) - self.hessian(start)) < L / 4).all())
+
     def _backtrack(self, step: float, theta: Floats) -> float:
         """A step of 1/L gains at least step·‖g‖²/2. Shrink the step wherever it does not."""
-        top = self.value(theta)
+        top, first = self.value(theta), 0.0
         for _ in range(60):
             g, here = self.gradient(theta), self.value(theta)
             if not 1e-9 * (top - here) + 1e-13 * abs(here) < step * (g @ g) < 1e100:
                 break
             if self.value(theta - step * g) <= here - 0.49 * step * (g @ g):
-                theta = theta - step * g
+                theta, first = theta - step * g, first or step
             else:
                 step *= 0.7
-        return step
+        # Toward the tip of a cone or the edge of √x there is no L, and the step shrinks to nothing.
+        return first / 10 if self.has_roots and step < first / 100 else step
 
     def run(self, program: Any, points: Floats) -> Floats:
         """A program's outputs at each point."""

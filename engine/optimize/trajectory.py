@@ -41,7 +41,10 @@ class Trajectory:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        return diagnose(self.objective, self.solver, self.thetas, self.updates, self.overflowed)
+        known = vars(self).get("losses")
+        return diagnose(
+            self.objective, self.solver, self.thetas, self.updates, self.overflowed, known
+        )
 
     @property
     def status(self) -> Status:

@@ -9,6 +9,7 @@ X, Y = np.array([[0.0]] * 4 + [[1.0]] * 4), [1, 0, 0, 0, 1, 1, 1, 0]
 L = 0.327254
 APART = [[-2.0], [-1.0], [1.0], [2.0]], [0, 0, 1, 1]
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+LINE, MANY = np.arange(6.0)[:, None], "multiclass-perceptron"
 
 
 @pytest.mark.parametrize(
@@ -41,6 +42,10 @@ XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
         (Risk([[10], [11]], [0, 1], "perceptron"), Solver.sgd(1.0, 2), "out-of-steps"),
         (Risk(*XOR, "perceptron"), Solver.sgd(1.0), "oscillating"),
         (Risk(*XOR, "perceptron"), Solver.gd(1.0), "oscillating"),  # its gradient is zero
+        (Risk([[0], [0], [1]], [0, 1, 1], "perceptron"), Solver.sgd(1.0), "oscillating"),
+        (Risk(LINE, [0, 0, 1, 1, 2, 2], MANY), Solver.sgd(1.0, 500), "converged"),
+        (Risk(LINE, [0, 0, 1, 1, 2, 2], MANY), Solver.sgd(1.0, 1), "out-of-steps"),
+        (Risk(LINE, [0, 0, 1, 2, 1, 2], MANY), Solver.sgd(1.0, 50), "oscillating"),
         (Risk(*XOR, hidden=(8,)), Solver.gd(0.5, 2000), "no-minimum"),
         (Risk(*XOR, l2=0.01, hidden=(8,)), Solver.gd(0.5, 20_000), "converged"),
         (Risk(*XOR, hidden=(8,)), Solver.gd(0.001, 10), "out-of-steps"),
@@ -48,6 +53,11 @@ XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 )
 def test_status_on_data(risk, solver, status):
     assert minimize(risk, solver).status == status
+
+
+def test_a_perceptron_is_never_advised_to_change_its_step():
+    for loss, y in (("perceptron", [0, 0, 1, 0, 1, 1]), (MANY, [0, 0, 1, 2, 1, 2])):
+        assert "step" not in minimize(Risk(LINE, y, loss), Solver.sgd(1.0, 50)).remedy
 
 
 def test_separable_rows_are_offered_a_penalty():

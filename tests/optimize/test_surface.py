@@ -59,6 +59,8 @@ def test_reads_what_people_write(text, value):
         ("(x^60)^60", "power above"),
         ("(" * 50 + "x" + ")" * 50, "deep"),
         ("x^" * 50 + "x", "deep"),
+        ("sin 2(x + 1)", "brackets around"),
+        ("log1(x)", "base"),
         ("x+" * 5000, "200 characters"),
         ("".join(f"(x+{i}y)" for i in range(25)), "too long"),
     ],
@@ -117,6 +119,11 @@ def test_derivatives_match_finite_differences(name):
         ("max(0, x)", Solver.gd(0.1), [1], "converged"),
         ("(x + y)^2", Solver.gd(), [1, 0.3], "converged"),
         ("x ln x", Solver.gd(5.0), [1], "diverged"),
+        ("(x - 1000)^2", Solver.gd(), [1], "converged"),
+        ("sqrt(x^2 + y^2)", Solver.gd(1.0), [3, 0], "converged"),
+        ("ln x + ln y", Solver.newton(), [0.7, 1.5], "no-minimum"),
+        ("e^-x^2", Solver.newton(), [0.7], "no-minimum"),
+        ("x^4", Solver.gd(rule="momentum"), [0.7], "out-of-steps"),
         ("x^2 + y^2", Solver(0.1, 200, noise=1), [1, 1], "noise-floor"),
     ],
 )
@@ -124,6 +131,19 @@ def test_status_on_a_surface(text, solver, start, status):
     run = minimize(Surface(text), solver, start)
     assert run.status == status
     assert np.isfinite(run.thetas).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("log10(25x)", 2), ("log2(x)^3", 8), ("log_2 x", 2), ("log2x", np.log(8))],
+)
+def test_a_logarithm_may_have_a_base(text, value):
+    assert Surface(text).value([4]) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("text", ["sqrt(x^2)", "sqrt(x)", "(x^2 + 1e-30)^0.5"])
+def test_the_default_step_moves_where_the_curvature_has_no_bound(text):
+    assert minimize(Surface(text), Solver.gd(), [0.7]).thetas.min() < 0.1
 
 
 def test_resting_on_a_hilltop_is_not_called_a_minimum():
@@ -137,6 +157,8 @@ def test_resting_on_a_hilltop_is_not_called_a_minimum():
         (PRESETS["plateau"].formula, {(0, 0): "minimum"}),
         ("x^2 - y^2", {(0, 0): "saddle"}),
         ("x^3 - 3xy^2", {(0, 0): "saddle"}),
+        ("(y - x^2)(y - 2x^2)", {(0, 0): "saddle"}),
+        ("x^2 / (1 + x^2)", {(0,): "minimum"}),
         ("-x^4 - y^2", {(0, 0): "maximum"}),
         ("x^3", {(0,): "inflection"}),
         ("x^3 - 6x", {(sympy.sqrt(2),): "minimum", (-sympy.sqrt(2),): "maximum"}),
