@@ -1,6 +1,7 @@
 """Controls and wording shared by the views that run a solver."""
 
 from engine.optimize import Trajectory
+from engine.optimize.diagnosis import Diagnosis
 from ui import controls
 
 RULES = {
@@ -24,10 +25,12 @@ def decay(default: float = 0.0) -> float:
 
 
 def endings(runs: dict[str, Trajectory]) -> str:
-    """How each run ended and what to do, in Markdown. Runs that ended alike share a line."""
-    alike: dict[tuple[str, str], list[str]] = {}
+    """How each run ended and what to do, in Markdown, with the cause too if all ended alike."""
+    alike: dict[Diagnosis, list[str]] = {}
     for name, run in runs.items():
-        alike.setdefault((run.status.label, run.remedy), []).append(name)
-    return "  \n".join(
-        f"**{', '.join(names)}: {status}.** {remedy}" for (status, remedy), names in alike.items()
+        alike.setdefault(run.diagnosis, []).append(name)
+    return " ".join(
+        f"**{', '.join(names)}: {end.status.label}.** "
+        + (end.advice if len(alike) > 1 else end.remedy)
+        for end, names in alike.items()
     )

@@ -14,6 +14,8 @@ from engine.classify.studies.problem import Problem, logistic_problem
 from engine.data import Dataset
 from engine.data.names import counted
 from engine.errors import LabError
+from engine.optimize import Solver
+from engine.optimize.budget import check_budget
 from engine.progress import report
 
 SLIPS = {
@@ -59,6 +61,8 @@ class Marked:
 def check_numbers(data: Dataset, recipe: Recipe, answer: str) -> Marked:
     problem, typed = logistic_problem(data), read_numbers(answer)
     size, given = problem.risk.size, len(typed.values)
+    if recipe.updates and not recipe.stochastic:
+        check_budget(problem.risk, Solver.gd(epochs=recipe.updates), runs=2 * len(SLIPS))
     true = follow(problem, recipe)
     if not (np.abs(true) < 1e50).all():
         raise LabError("With this step and penalty the weights blow up. Use a smaller step.")
@@ -115,10 +119,11 @@ def _explain(
     data: Dataset, problem: Problem, recipe: Recipe, typed: Numbers, true: Floats
 ) -> list[str]:
     rescaled, short = None, len(typed.values) < len(true)
-    rows = 1 if recipe.stochastic else problem.risk.n
-    work = (recipe.updates * (rows + 300) + problem.risk.n) * (len(true) + 10)
+    work = 0
     for tried, (suspect, causes) in enumerate(_suspects(recipe, typed, true)):
-        if tried > len(SLIPS) and tried * work > MOST_WORK:
+        rows = 1 if suspect.stochastic else problem.risk.n
+        work += (suspect.updates * (rows + 300) + problem.risk.n) * (len(true) + 10)
+        if tried > len(SLIPS) and work > MOST_WORK:
             break
         source = problem
         if "other scaling" in suspect.slips:

@@ -9,6 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.classify.studies.problem import MOST_COLUMNS, LossMap, Problem, loss_map
 from engine.data import Plane
 from engine.optimize import Solver, Trajectory, minimize
+from engine.optimize.budget import check_budget
 
 COSTS = {
     "epochs": "epochs",
@@ -49,7 +50,9 @@ class Race:
 
 def race(problem: Problem, solvers: dict[str, Solver], cost: str = "epochs") -> Race:
     risk, rows = problem.risk, problem.rows
-    checkpoints = 160 if risk.n <= 20_000 else 48  # each costs a pass over the data
+    for solver in solvers.values():
+        check_budget(risk, solver, runs=len(solvers))
+    checkpoints = 128 if risk.n <= 20_000 else 48  # each costs a pass over the data
     runs = {name: minimize(risk, s, checkpoints=checkpoints) for name, s in solvers.items()}
     winner = min(runs.values(), key=lambda run: np.nanmin(run.losses))
     known = risk.size <= MOST_COLUMNS and not risk.lacks_minimum

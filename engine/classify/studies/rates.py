@@ -9,9 +9,10 @@ from engine.arrays import Floats
 from engine.classify.studies.problem import Problem
 from engine.errors import LabError
 from engine.optimize import Solver, Trajectory, minimize
+from engine.optimize.budget import check_budget
 from engine.progress import report
 
-GD, FIXED, DECAYING = "GD", "SGD, fixed step", "SGD, step c/t"
+GD, FIXED, DECAYING = "GD", "Fixed-step SGD", "SGD at c/t"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,7 @@ def rates(
     The predictions come from the quadratic at the optimum, and assume independent draws.
     """
     risk, L = problem.risk, problem.risk.smoothness
+    check_budget(risk, Solver.sgd(epochs=epochs), runs=2 * seeds + 1)
     if risk.lacks_minimum:
         raise LabError(
             "These classes are separated, so the loss has no minimum to measure a gap from. "

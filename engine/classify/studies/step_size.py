@@ -15,6 +15,7 @@ from engine.classify.studies.problem import (
 from engine.data import Dataset
 from engine.errors import LabError
 from engine.optimize import Solver, Status, Trajectory, minimize
+from engine.optimize.budget import check_budget
 from engine.optimize.schedules import Schedule
 from engine.progress import report
 
@@ -129,6 +130,7 @@ def validate_step(
     order = np.random.default_rng(seed).permutation(len(positive))[:rows]
     order = order[np.argsort(positive[order], kind="stable")]  # dealt out class by class
     problem = logistic_problem(data.take(np.sort(order)), l2)
+    check_budget(problem.risk, Solver.sgd(epochs=epochs), runs=folds * len(CANDIDATES))
     steps, losses = CANDIDATES / problem.risk.smoothness, []
     for fold in range(folds):
         report(fold / folds, "Cross-validating")

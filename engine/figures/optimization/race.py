@@ -7,40 +7,65 @@ from engine.classify.studies.race import COSTS, Race
 from engine.data import Plane
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.optimization.axes import log_axis
-from engine.figures.optimization.terrain import loss_panel, path_on
+from engine.figures.optimization.terrain import loss_bands, loss_panel, path_on
 from engine.figures.regions import plane_panel, points
 from engine.figures.style import GREEN, GREY, INK, PLUM
-from engine.figures.traces import line, span, trail
+from engine.figures.traces import line, span
 
-LOOKS = {"GD": (INK, "solid"), "Mini-batch": (GREEN, "dash"), "SGD": (PLUM, "solid")}
+LOOKS = {"GD": (INK, "solid"), "Mini-batch": (GREEN, "dot"), "SGD": (PLUM, "solid")}
 
 
 def race_chart(race: Race) -> Chart:
     rows, plane = race.problem.rows, race.plane
     marks = points(plane, rows.X, rows.y, rows.classes)
-    ground = loss_panel(race.map, race.best)
-    left = race.clock[1] / 2  # a log axis has no zero, so the start stands at its left edge
-    curves, shown = [], []
+    paths, curves = [], []
     for name, run in reversed(race.runs.items()):  # the smoothest is drawn last, on top
-        look, at = LOOKS.get(name, (GREY, "dot")), race.at[name]
+        (colour, dash), at = LOOKS.get(name, (GREY, "dot")), race.at[name]
         edges = [_edge(plane, theta) for theta in run.thetas[at]]
-        marks.append(line([], [], "", *look, frames=edges, hoverinfo="skip"))
-        ground.traces += path_on(race.map.plane, run.thetas, at, *look, thin=name != "GD")
-        spent, losses = np.maximum(getattr(run, race.cost), left), np.minimum(run.losses, 1e100)
-        curve, head = trail(spent, losses, at, f"{name}, step {run.solver.step:.2g}", *look)
-        curve["line"] |= {"shape": "hv", "width": 2}  # nothing changes between updates
-        curves += [curve, head]
-        shown.append(np.minimum(losses, 3 * losses[0]))
-    if race.best is not None:
-        shown.append(lowest := np.full(2, race.problem.lowest))
-        curves.insert(0, line([left, race.clock[-1]], lowest, "minimum", GREY, "dot"))
-    cost = log_axis(COSTS[race.cost], span([left, race.clock[-1]], log=True))
+        marks.append(line([], [], "", colour, dash, frames=edges, hoverinfo="skip"))
+        paths += path_on(race.map.plane, run.thetas, at, colour, thin=name != "GD")
+        curves.append(_curve(race, name, colour, dash))
     return Chart(
         plane_panel("Boundary, projected" if plane.description else "Boundary", plane, marks),
-        ground,
-        Panel("Training loss", cost, axis("", span(*shown)), curves, 1.15),
+        loss_panel(race.map, race.best, paths[::2] + paths[1::2]),
+        _losses(race, curves),
         captions=[f"{COSTS[race.cost]}: {_amount(spent, race.cost)}" for spent in race.clock],
+        shapes=loss_bands(race.map, "2"),
     )
+
+
+def _curve(race: Race, name: str, colour: str, dash: str) -> Spec:
+    """The loss so far. It runs level between updates, so GD is seen waiting for its first."""
+    run, clock = race.runs[name], race.clock * (1 + 1e-9)
+    spent = getattr(run, race.cost)
+    times = np.union1d(spent, clock[clock < spent[-1]])
+    losses = np.minimum(run.losses, 1e100)[np.searchsorted(spent, times, "right") - 1]
+    frames = [{"upto": k} for k in np.searchsorted(times, clock, "right").tolist()]
+    label = f"{name}, step {run.solver.step:.2g}"
+    curve = line(np.maximum(times, _left(race)).tolist(), losses.tolist(), label, colour, dash)
+    curve["line"]["shape"] = "hv"
+    return curve | {"frames": frames, "legendrank": list(race.runs).index(name) + 1001}
+
+
+def _left(race: Race) -> float:
+    """A log axis has no zero, so the start stands at its left edge."""
+    return float(race.clock[1] / 2)
+
+
+def _losses(race: Race, curves: list[Spec]) -> Panel:
+    ends = [_left(race), race.clock[-1]]
+    shown = [np.minimum(run.losses, 3 * run.losses[0]) for run in race.runs.values()]
+    if race.best is not None:
+        shown.append(lowest := np.full(2, race.problem.lowest))
+        curves = [line(ends, lowest, "minimum", GREY, "dot", legendrank=2000), *curves]
+    notes = []
+    gd = race.runs.get("GD")
+    if gd and len(gd.updates) > 1 and race.cost in ("epochs", "evaluations"):
+        at = {"x": np.log10(getattr(gd, race.cost)[1]).item(), "y": gd.losses[0].item()}
+        place = {"xanchor": "right", "yanchor": "bottom", "showarrow": False}
+        notes.append({"text": "GD reads every row first", "font": {"size": 13}} | at | place)
+    cost = log_axis(COSTS[race.cost], span(ends, pad=0.02, log=True))
+    return Panel("Training loss", cost, axis("", span(*shown, pad=0.08)), curves, 1.3, notes=notes)
 
 
 def _amount(spent: float, cost: str) -> str:

@@ -12,7 +12,7 @@ from engine.classify.studies.step_size import (
 )
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.optimization.axes import log_axis
-from engine.figures.optimization.terrain import loss_panel, path_on
+from engine.figures.optimization.terrain import loss_bands, loss_panel, path_on
 from engine.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PLUM, RED, VIOLET
 from engine.figures.traces import dots, line, span, trail
 from engine.optimize import Status
@@ -29,8 +29,8 @@ ENDINGS = {
 def trial_chart(trial: Trial) -> Chart:
     problem, run = trial.sweep.problem, trial.run
     at = np.unique(np.ceil((len(run.updates) - 1) * np.linspace(0, 1, 56) ** 2).astype(int))
-    ground = loss_panel(trial.map, None if problem.risk.lacks_minimum else problem.best.thetas[-1])
-    ground.traces += path_on(trial.map.plane, run.thetas, at, RED, thin=True)
+    best = None if problem.risk.lacks_minimum else problem.best.thetas[-1]
+    ground = loss_panel(trial.map, best, path_on(trial.map.plane, run.thetas, at, RED, thin=True))
     gaps = np.minimum(np.append(trial.gaps, trial.sweep.gaps), 1e4)
     heights = span(gaps, log=True)
     curve = trail(run.updates, trial.gaps, at, "", RED)
@@ -38,7 +38,7 @@ def trial_chart(trial: Trial) -> Chart:
     steps = log_axis("step, times 1/L", span(MULTIPLES, log=True))
     return Chart(
         ground,
-        Panel("Gap J − J*", updates, log_axis("", heights), curve),
+        Panel("Gap to the minimum, J − J*", updates, log_axis("", heights), curve),
         Panel(
             f"Gap after {trial.sweep.updates:,} updates",
             steps,
@@ -46,6 +46,7 @@ def trial_chart(trial: Trial) -> Chart:
             [line([trial.multiple] * 2, heights, "this step", RED, "dot"), *_ends(trial.sweep)],
         ),
         captions=[f"update {t:,}" for t in run.updates[at]],
+        shapes=loss_bands(trial.map),
     )
 
 

@@ -15,10 +15,16 @@ from engine.figures.traces import dots, line, trail
 LEVELS = 12
 
 
+def _levels(heights: Floats) -> Floats:
+    """From the lowest height to the highest, crowded toward the bottom."""
+    shares = np.linspace(0, 1, LEVELS + 2) ** 2
+    return np.unique(np.quantile(heights[np.isfinite(heights)], shares))
+
+
 def terrain(xs: Floats, ys: Floats, heights: Floats) -> list[Spec]:
-    """Contour lines over a tint that deepens downhill. Levels crowd toward the bottom."""
+    """Contour lines over a tint that deepens downhill."""
     known = np.isfinite(heights)
-    levels = np.unique(np.quantile(heights[known], np.linspace(0, 1, LEVELS + 2) ** 2))
+    levels = _levels(heights)
     depth = np.interp(heights, levels, np.linspace(255, 0, len(levels)))
     tint = {
         "type": "heatmap", "x": xs, "y": ys, "z": np.where(known, depth, 0).astype(np.uint8),
@@ -51,21 +57,43 @@ def lowest_mark(x: ArrayLike, y: ArrayLike, name: str = "") -> Spec:
     return dots(x, y, name, INK, "star", 13, hovertext="minimum")
 
 
-def loss_panel(loss_map: LossMap, best: Floats | None) -> Panel:
-    """The loss over a plane of weights, with the start at zero and the minimum marked."""
-    plane = loss_map.plane
-    traces = [*terrain(plane.us, plane.vs, loss_map.heights), start_mark(np.zeros(2))]
+def loss_bands(loss_map: LossMap, panel: str = "") -> list[Spec]:
+    """The loss as nested tints under panel "", "2", ...: shapes, which playback never redraws."""
+    plane, heights = loss_map.plane, loss_map.heights
+    contours = contour_generator(plane.us, plane.vs, heights)
+    look = {
+        "type": "path", "xref": f"x{panel}", "yref": f"y{panel}", "layer": "below",
+        "fillcolor": translucent(BLUE, 0.035),
+        "line": {"color": translucent(BLUE, 0.25), "width": 1},
+    }  # fmt: skip
+    outlines = (
+        points
+        for level in _levels(heights)[1:-1]
+        for points in contours.filled(-np.inf, level)[0]  # convex, so without holes
+    )
+    return [look | {"path": _outline(np.asarray(points))} for points in outlines]
+
+
+def _outline(points: Floats) -> str:
+    return "M" + "L".join(f"{x:.5g},{y:.5g}" for x, y in points.tolist()) + "Z"
+
+
+def loss_panel(loss_map: LossMap, best: Floats | None, paths: list[Spec]) -> Panel:
+    """Paths over a plane of weights, under marks for the start at zero and the minimum."""
+    plane, marks = loss_map.plane, start_mark(np.zeros(2))
     if best is not None:
-        traces.append(lowest_mark(*plane.project(best)[:, None]))
+        x, y = plane.project(best)
+        marks = dots([0, x], [0, y], size=[9, 15], hovertext=["start", "minimum"])
+        marks["marker"] |= {"symbol": ["square", "star"], "opacity": 1}
     about = ", ".join(filter(None, [plane.description, "sampled" * loss_map.sampled]))
-    return plane_panel(f"Path ({about})" if about else "Path over the loss", plane, traces)
+    title = f"Path ({about})" if about else "Path over the loss"
+    return plane_panel(title, plane, [*paths, marks])
 
 
-def path_on(
-    plane: Plane, thetas: Floats, at: Ints, colour: str, dash: str = "solid", thin: bool = False
-) -> list[Spec]:
+def path_on(plane: Plane, thetas: Floats, at: Ints, colour: str, thin: bool = False) -> list[Spec]:
     size = [np.ptp(plane.us), np.ptp(plane.vs)]
     x, y = within_sight(plane.project(np.clip(thetas, -1e100, 1e100)), [0, 0], size).T
-    track, head = trail(x, y, at, "", colour, dash)
-    track["line"]["width"] = 1.3 if thin else 2.5
+    track, head = trail(x, y, at, "", colour)
+    if thin:
+        track["line"] |= {"width": 1.2, "color": translucent(colour, 0.7)}
     return [track, head]

@@ -10,13 +10,9 @@ from engine.optimize.update import spell
 from ui import controls, escape
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import details, facts, maths, more, panel, say, show
+from ui.layout import choose_part, details, facts, maths, more, panel, say, show
 
-PARTS = {
-    "formula": "A gradient formula",
-    "weights": "Weights on the data",
-    "gradient": "A gradient on the data",
-}
+PARTS = {"formula": "Formula", "weights": "Weights", "gradient": "Gradient on data"}
 EXAMPLES = {"weights": "-0.9242, 1.0758", "gradient": "0, 0.125"}  # slips on the eight rows
 MATHS = r"""
 On data, the lab puts a 1 in front of each row, codes the labels 0 and 1, starts at zero, and uses
@@ -33,8 +29,7 @@ A formula is compared with the exact derivative at about 200 points, so any equi
 
 
 def draw() -> None:
-    with panel():
-        shown = controls.menu("Check", "show", PARTS)
+    shown = choose_part(PARTS)
     if shown == "formula":
         _formula()
     else:

@@ -13,7 +13,7 @@ from engine.optimize.stationary import MOST
 from engine.optimize.surface import PRESETS, to_tex
 from ui import controls, link, solver_controls
 from ui.cache import compute
-from ui.layout import details, facts, maths, more, panel, say, show
+from ui.layout import choose_part, details, facts, maths, more, panel, say, show
 
 SOLVERS = solver_controls.RULES | {"plain": "GD", "noisy": "Noisy GD", "newton": "Newton"}
 FAR = 1e6
@@ -40,8 +40,8 @@ exists ($e^x$ has none), or that it is unique ($(x+y)^2$ has a line of them).
 
 
 def draw() -> None:
+    shown = choose_part({"contour": "Map", "3d": "3-D", "shape": "Convex?"})
     with panel():
-        shown = controls.buttons("Show", "show", {"contour": "Map", "3d": "3-D", "shape": "Shape"})
         names = {id_: preset.name for id_, preset in PRESETS.items()}
         preset = PRESETS[controls.menu("Preset", "surface", names, "valley", then=_reset)]
         hint = "Use x, or x and y. For example: x^2 + 2y^2, e^x - 2x, x ln x, |x| + sin(3y)."
@@ -79,7 +79,9 @@ def _solvers() -> tuple[dict[str, Solver], float]:
         chosen = controls.several("Solvers", "solvers", SOLVERS, usual, max_selections=4)
         rungs = [0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 1.8, 1.9, 2.0, 2.1, 3.0, 10.0]
         hint = "For GD the safe step is 1/L, where L is the largest curvature on its way down."
-        multiple = controls.ladder("Step, times a safe step", "multiple", rungs, 1.0, help=hint)
+        multiple = controls.ladder(
+            "Step, as a multiple of a safe one", "multiple", rungs, 1.0, help=hint
+        )
     with more():
         updates = controls.ladder("Updates", "updates", [1, 3, 10, 30, 100, 200, 500, 2000], 100)
         step = controls.number(
@@ -136,6 +138,8 @@ def _census(land: Survey) -> str:
         for kind in dict.fromkeys(kinds)
     ]
     ending = f", and stopped at {MOST}" if len(kinds) == MOST else ""
+    if ending and all(point.curvatures is None for point in land.stationary):
+        ending += ": there may be a whole line of them"
     return f"The search found {', '.join(counts) or 'no isolated stationary point'}{ending}."
 
 

@@ -3,6 +3,7 @@
 from engine.classify.studies.race import COSTS, Race, race
 from engine.classify.studies.rates import DECAYING, FIXED, GD, rates
 from engine.data import Dataset
+from engine.data.names import counted
 from engine.figures.optimization.race import race_chart
 from engine.figures.optimization.rates import cost_chart, rates_chart
 from engine.optimize import Solver, Status
@@ -10,7 +11,7 @@ from engine.optimize.cost import products, step_costs
 from ui import controls, solver_controls
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import facts, maths, more, panel, say, show
+from ui.layout import choose_part, facts, maths, more, panel, say, show
 from ui.views.optimization.problem import conclude, penalty, pose
 
 MATHS = r"""
@@ -33,8 +34,7 @@ take $\mu$ and $\sigma^2$ at the optimum, and describe the late part of a run wi
 
 def draw() -> None:
     data = choose_data("gaussians")
-    with panel():
-        shown = controls.buttons("Show", "show", {"race": "Race", "rates": "Rates", "cost": "Cost"})
+    shown = choose_part({"race": "Race", "rates": "Long run", "cost": "Cost per step"})
     {"race": _race, "rates": _rates, "cost": _cost}[shown](data)
     maths(MATHS)
 
@@ -68,14 +68,14 @@ def _race(data: Dataset) -> None:
 
 def _early_lead(result: Race) -> str:
     gd, sgd, n = result.runs["GD"], result.runs["SGD"], result.problem.risk.n
-    end = f"GD ends at {gd.losses[-1]:.4g} and SGD at {sgd.losses[-1]:.4g}."
+    end = f"Final loss: GD {gd.losses[-1]:.4g}, SGD {sgd.losses[-1]:.4g}."
     end *= Status.DIVERGED not in (gd.status, sgd.status)
     k = result.overtaking("SGD", "GD")
     if not k or sgd.evaluations[k] >= n:
         return f"SGD was not seen to beat GD's first step within one epoch. {end}"
     facts(rows_needed=sgd.evaluations[k])
-    seen = f"By update **{sgd.evaluations[k]:,}**, SGD had beaten GD's first step"
-    return f"{seen}, which reads all {n:,} rows. {end}"
+    seen = f"**After {counted(int(sgd.evaluations[k]), 'row')}, SGD had beaten GD's first step,**"
+    return f"{seen} which reads all {n:,} rows. {end}"
 
 
 def _rates(data: Dataset) -> None:
@@ -113,7 +113,7 @@ def _cost(data: Dataset) -> None:
     show(cost_chart(compute(step_costs, n, d, timed)))
     facts(gd_cost=products(n, d), sgd_cost=products(1, d), rows=n)
     say(
-        f"One GD update takes **{products(n, d):,}** multiplications and one SGD update "
+        f"One GD update takes **{products(n, d):,}** multiplications. One SGD update takes "
         f"**{products(1, d):,}**, whatever N is. So SGD makes {n:,} updates for the price of one."
         + " Timings use random rows, and skip sizes that would take long."
         * timed

@@ -7,12 +7,12 @@ from engine.figures.optimization import step_size as figures
 from ui import controls, solver_controls
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import facts, maths, more, panel, show
+from ui.layout import choose_part, facts, maths, more, panel, show
 from ui.views.optimization.problem import conclude, penalty, pose
 
 PARTS = {
-    "sweep": "Small to large steps",
-    "schedule": "Decaying steps",
+    "sweep": "Sweep",
+    "schedule": "Decay",
     "validate": "Cross-validation",
     "scaling": "Standardising",
 }
@@ -36,8 +36,7 @@ limits the step and the flattest sets the pace, so GD needs of the order of $\ka
 
 
 def draw() -> None:
-    with panel():
-        shown = controls.menu("Show", "show", PARTS)
+    shown = choose_part(PARTS)
     {"sweep": _sweep, "schedule": _schedule, "validate": _validate, "scaling": _scaling}[shown]()
     maths(MATHS)
 

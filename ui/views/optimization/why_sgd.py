@@ -6,7 +6,7 @@ from engine.figures.optimization.why_sgd import arrows_chart, batch_chart, visit
 from ui import controls, solver_controls
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import facts, maths, panel, say, show
+from ui.layout import choose_part, facts, maths, panel, say, show
 from ui.views.optimization.problem import conclude, pose
 
 MATHS = r"""
@@ -25,9 +25,7 @@ the epoch as a whole uses every row once.
 
 def draw() -> None:
     data = choose_data("gaussians")
-    with panel():
-        parts = {"arrows": "Mean", "batch": "Batch", "visits": "Visits"}
-        shown = controls.buttons("Show", "show", parts)
+    shown = choose_part({"arrows": "Mean", "batch": "Batch size", "visits": "Visits"})
     if shown == "visits":
         _visits(len(data.y))
     else:
@@ -58,8 +56,10 @@ def _gradients(data: Dataset, batches: bool) -> None:
             f"A single row's gradient typically misses the full gradient by **{spread:.3g}**, and "
             f"the full gradient's length is **{length:.3g}**. The mean of all {n:,} lands on it."
         )
-    hidden = f" The picture shows two of {problem.risk.size} directions." * (problem.risk.size > 2)
-    conclude(problem, finding + hidden)
+    size = problem.risk.size
+    conclude(
+        problem, finding, f"The picture shows 2 of the gradient's {size:,} directions." * (size > 2)
+    )
 
 
 def _visits(n: int) -> None:
