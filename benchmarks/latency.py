@@ -102,9 +102,9 @@ def time_changes(page: Page, key: str, turns: tuple[str, ...], times: int) -> tu
     """Median seconds to the chart, and to the chart or a progress bar, after one warm-up."""
     widget = page.locator(f"[data-testid=stElementContainer][class*='-{key.replace('.', '-')} ']")
     box = (widget if key else page).locator("input, [role=slider]").first
-    if not box.is_visible() and page.get_by_text("More settings").count():
+    if not (box.count() and box.is_visible()) and page.get_by_text("More settings").count():
         page.get_by_text("More settings").click()
-        page.wait_for_timeout(700)
+        settle(page)
     seconds = []
     for turn in islice(cycle(turns), times + 1):
         page.evaluate(WATCH)

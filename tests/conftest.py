@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from tests import browser as driver
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+expect.set_options(timeout=60_000)
 
 
 def need(thing, reason):

@@ -8,9 +8,12 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from engine.figures.chart import Chart
-from ui import site
+from ui import layout, site
 from ui.calls import Upload
 from ui.run import Run
+
+# AppTest cannot open a fold, so here every fold shows what it holds.
+vars(layout).update(_fold=lambda expander: expander)
 
 VIEWS = [f"{page}?view={view}" for page in site.TITLES for view in site.views(page)]
 

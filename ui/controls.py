@@ -34,10 +34,11 @@ def _bound(
     if text is not None:
         with suppress(ValueError, TypeError, OverflowError):
             value = read(text)
-    shown = options.get("format_func", str)(value) if isinstance(value, str) else None
-    stale = st.session_state.get(f"{name} label") != shown  # the browser knows options by label
-    if stale or name not in st.session_state or st.session_state[name] != value:
-        st.session_state[name], st.session_state[f"{name} label"] = value, shown
+    # The browser must be told the value again when a widget is unfolded or its option relabelled.
+    caption = options.get("format_func", str)(value) if isinstance(value, str) else None
+    look, state = (caption, st.session_state.get("more")), st.session_state
+    if state.get(f"{name} look") != look or name not in state or state[name] != value:
+        state[name], state[f"{name} look"] = value, look
 
     def changed() -> None:
         new = st.session_state[name]

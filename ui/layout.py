@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any, cast
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -43,11 +44,20 @@ def panel() -> DeltaGenerator:
     return run.current().places["panel"]
 
 
+def _fold(expander: Any) -> DeltaGenerator:
+    """What goes into a closed fold goes nowhere: the browser would lay it out on every rerun."""
+    return (
+        cast(DeltaGenerator, expander) if expander.open else DeltaGenerator(None, parent=expander)
+    )
+
+
 def more() -> DeltaGenerator:
     """`with more():` holds the controls that are folded away."""
     places = run.current().places
     if "more" not in places:
-        places["more"] = places["below panel"].expander("More settings")
+        places["more"] = _fold(
+            places["below panel"].expander("More settings", key="more", on_change="rerun")
+        )
     return places["more"]
 
 
@@ -66,7 +76,8 @@ def facts(**numbers: object) -> None:
 
 def details(title: str) -> DeltaGenerator:
     """`with details("…"):` holds tables and working, one click away."""
-    return st.expander(title, type="compact")
+    key = f"details:{run.current().view}:{title}"
+    return _fold(st.expander(title, type="compact", key=key, on_change="rerun"))
 
 
 def maths(text: str) -> None:

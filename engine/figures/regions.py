@@ -30,7 +30,7 @@ def points(
     uv, shown = plane.project(X[rows]), y[rows]
     if not plane.basis[1].any():  # one feature: spread the rows out so that each is seen
         uv[:, 1] = 1.4 * (np.arange(len(uv)) * 0.618 % 1) - 0.7
-    size = 8 if len(shown) > 60 else 11
+    size = 7 if len(shown) > 60 else 11
     traces = [
         dots(
             uv[shown == c, 0],

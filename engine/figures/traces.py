@@ -27,12 +27,8 @@ def dots(
     **more: Any,
 ) -> Spec:
     """Markers, in the legend if they have a name."""
-    marker = {
-        "color": color,
-        "symbol": symbol,
-        "size": size,
-        "line": {"color": PAPER, "width": 0.7},
-    }
+    outline = {"color": PAPER, "width": 0.7 if np.size(x) <= 40 else 0}  # it doubles a point's cost
+    marker = {"color": color, "symbol": symbol, "size": size, "line": outline}
     return {"x": x, "y": y, "mode": "markers", "marker": marker, **_named(name), **more}
 
 

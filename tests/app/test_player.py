@@ -9,8 +9,6 @@ from engine.figures.style import INK
 from tests.app.player_page import NAME, chart
 from tests.browser import ROOT, STREAMLIT, serve, visit
 
-expect.set_options(timeout=60_000)
-
 
 @pytest.fixture(scope="module")
 def alone(browser):

@@ -122,3 +122,20 @@ def test_the_back_button_restores_settings(page, url):
     page.wait_for_timeout(1000)
     page.go_back()
     expect(page.get_by_role("radio", name="GD against SGD")).to_be_checked()
+
+
+def test_folded_controls_keep_and_show_their_values(page, url):
+    visit(page, f"{url}/classifiers?seed=7")
+    assert not page.locator(".katex").count()
+    page.get_by_text("More settings").click()
+    seed = page.get_by_role("spinbutton", name="Seed").last
+    expect(seed).to_have_value("7")
+    seed.fill("8")
+    seed.press("Enter")
+    page.wait_for_url(re.compile("seed=8"))
+    page.get_by_text("More settings").click()
+    settle(page)
+    page.get_by_text("More settings").click()
+    expect(seed).to_have_value("8")
+    page.get_by_text("The maths").click()
+    expect(page.locator(".katex").first).to_be_visible()
