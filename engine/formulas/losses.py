@@ -20,6 +20,12 @@ def sigmoid(z: float) -> float:
 
 
 @formula
+def positive_part(z: float) -> float:
+    """max(0, z), except that NaN stays NaN, so that an overflow shows."""
+    return 0.0 if z <= 0 else z
+
+
+@formula
 def margin(s: Floats, y: int) -> float:
     """The score times the ±1 label: positive when the example is on the right side."""
     return float(s[0] * (2 * y - 1))
@@ -29,7 +35,7 @@ def margin(s: Floats, y: int) -> float:
 def logistic(s: Floats, y: int) -> float:
     """-log P(y | x) = log(1 + e^-m)."""
     m = margin(s, y)
-    return max(0.0, -m) + log1p(exp(-abs(m)))
+    return positive_part(-m) + log1p(exp(-abs(m)))
 
 
 @formula
@@ -40,7 +46,7 @@ def logistic_gradient(s: Floats, y: int, ds: Floats) -> None:
 @formula
 def perceptron(s: Floats, y: int) -> float:
     """max(0, -m)."""
-    return max(0.0, -margin(s, y))
+    return positive_part(-margin(s, y))
 
 
 @formula
@@ -61,7 +67,7 @@ def rival(s: Floats, y: int) -> int:
 @formula
 def multiclass_perceptron(s: Floats, y: int) -> float:
     """How far the best wrong class leads."""
-    return max(0.0, float(s[rival(s, y)] - s[y]))
+    return positive_part(s[rival(s, y)] - s[y])
 
 
 @formula

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from engine.arrays import Floats, Ints
 from engine.formulas.compiler import formula
-from engine.formulas.losses import sigmoid
+from engine.formulas.losses import positive_part, sigmoid
 
 
 @formula
@@ -95,7 +95,7 @@ def sigmoid_slope(a: float) -> float:
 
 @formula
 def relu(z: float) -> float:
-    return max(z, 0.0)
+    return positive_part(z)
 
 
 @formula

@@ -17,6 +17,7 @@ from engine.optimize.trajectory import Trajectory
 from engine.progress import report
 
 CHECKPOINTS = 256
+MOST_KEPT = 8_000_000  # numbers in all checkpoints together: a large model keeps fewer
 WORK_PER_CALL = 4_000_000  # weights times examples, between looks at the clock
 
 
@@ -34,7 +35,8 @@ def minimize(
         if solver.rule == "newton":
             return _newton(objective, solver, theta)
         step = solver.step or objective.safe_step(solver, theta)
-        return _descend(objective, replace(solver, step=step), theta, checkpoints)
+        most = max(min(checkpoints, MOST_KEPT // objective.size), 1)
+        return _descend(objective, replace(solver, step=step), theta, most)
 
 
 def visiting_order(n: int, epochs: int, sampling: str, rng: np.random.Generator) -> Ints:
@@ -52,7 +54,7 @@ def _marks(updates: int, most: int) -> Ints:
     """Which updates to keep: half spread evenly, and half crowded toward the start."""
     if updates <= most:
         return np.arange(updates + 1)
-    share = np.arange(1, most // 2 + 1) / (most // 2)
+    share = np.linspace(1, 0, max(most // 2, 1), endpoint=False)
     return np.unique(np.rint(np.concatenate([[0], updates * share, updates**share])).astype(int))
 
 
@@ -84,9 +86,9 @@ def _descend(objective: Objective, solver: Solver, theta: Floats, most: int) -> 
             clock.append(perf_counter() - began)
         if not np.isfinite(theta).all():
             break
-    finite = np.isfinite(thetas).all(axis=1)
-    seconds = np.interp(marks[finite], ticks, clock)
-    return Trajectory(objective, solver, thetas[finite], marks[finite], seconds, not finite.all())
+    kept = int(np.isfinite(thetas).all(axis=1).sum())  # an overflow never heals
+    seconds = np.interp(marks[:kept], ticks, clock)
+    return Trajectory(objective, solver, thetas[:kept], marks[:kept], seconds, kept < len(marks))
 
 
 def _newton(objective: Objective, solver: Solver, start: Floats) -> Trajectory:

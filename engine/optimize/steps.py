@@ -1,13 +1,11 @@
 """The step that a solver takes on a risk when it is given none."""
 
-from math import inf
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.errors import LabError
 from engine.formulas.losses import LOSSES
-from engine.optimize.curvature import widest_spread
 from engine.optimize.solver import Solver
 
 if TYPE_CHECKING:
@@ -35,7 +33,7 @@ def safe_step(risk: "Risk", solver: Solver) -> float:
         else np.ones(1)
     )
     L = rows.smoothness
-    if not L < inf:
+    if not np.isfinite(L):
         raise LabError("A column holds numbers too large to square. Rescale it.")
     calm = max(CALM / (solver.epochs * risk.n / batch) ** solver.decay, 1.0)
     if solver.rule in STRIDES:
