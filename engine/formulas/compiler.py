@@ -15,10 +15,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Full fastmath would assume NaN away, and with it every diverging run.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
-# numba's disk cache notices edits only to a kernel's own file, so names carry this folder's hash.
-_EDITION = hashlib.sha256(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-).hexdigest()[:12]
+# numba's disk cache notices edits only to a kernel's own file, so names carry a hash of the rest.
+_HERE = Path(__file__).parent
+_SOURCES = [*sorted(_HERE.glob("*.py")), _HERE.parent / "optimize" / "kernels.py"]
+_EDITION = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
 
 def formula(function: F) -> F:
@@ -46,9 +46,12 @@ def kernel(function: F, *parts: str, allocates: bool = True) -> F:
     options = {**_OPTIONS, "nogil": True, "_nrt": allocates, "no_cfunc_wrapper": True}
     function.__qualname__ = "_".join([function.__name__, *parts, _EDITION])
     try:
-        return cast(F, numba.njit(cache=True, **options)(function))
+        compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # no folder is writable, so compile in every process
         return cast(F, numba.njit(**options)(function))
+    # The name says it all. numba would add a pickle of the closure, which varies between processes.
+    compiled._cache._index_key = lambda signature, codegen: (signature, codegen.magic_tuple())
+    return cast(F, compiled)
 
 
 def prefetch(X: NDArray[Any], i: int) -> None:

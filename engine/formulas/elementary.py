@@ -11,7 +11,7 @@ from engine.formulas.compiler import compiled_as, formula
 
 LN2_HIGH, LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # n · LN2_HIGH is exact
 TAYLOR = tuple(1 / math.factorial(power) for power in range(16))
-ODD = tuple(1 / power for power in range(1, 32, 2))
+ODD = tuple(1 / power for power in range(3, 34, 2))
 
 
 @formula
@@ -38,7 +38,7 @@ def _exp_series(x: float) -> float:
 def _log1p_series(x: float) -> float:
     """log(1 + x) = 2 (z + z³/3 + z⁵/5 + ...), with z = x / (2 + x)."""
     z = x / (2.0 + x)
-    return 2.0 * z * _polynomial(ODD, z * z)
+    return x - z * (x - 2.0 * z * z * _polynomial(ODD, z * z))  # 2z = x - zx, and x is exact
 
 
 @compiled_as(_exp_series)
