@@ -125,6 +125,11 @@ class Dataset:
         return self.encoding.columns
 
     @cached_property
+    def gaps(self) -> int:
+        """How many cells of the features are filled in. `encoding.notes` says with what."""
+        return sum(int(self.frame[c].isna().sum()) for c in self.roles)
+
+    @cached_property
     def warnings(self) -> list[str]:
         """Features that give the label away."""
         return [

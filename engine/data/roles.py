@@ -20,7 +20,11 @@ _LABEL_NAME = re.compile(
     r"(?i)(label|class|target|y|outcome|response|species|diagnosis|survived|admit(ted)?|default"
     r"|churn(ed)?|(is[\W_]?)?(spam|fraud)|author|result|sentiment|pass(ed)?)"
 )
-_DATE_NAME = re.compile(r"(?i)(\b|_)(date|datetime|timestamp)(\b|_)")  # over serial numbers
+_DATE_NAME = re.compile(r"(?i:(\b|_)(date|datetime|timestamp)(\b|_)|birthdate)|[a-z]Date")
+_DAY_NAME = re.compile(
+    r"(?i)(day|dob|born|birthday|when|created|updated|joined|datum|fecha|dt)(\b|_)"
+)
+_SERIAL_DAYS = (18_264, 51_136)  # a spreadsheet's numbers for the years 1950 to 2039
 _COUNT_NAME = re.compile(r"(?i)freq(uency)?|counts?|n")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
@@ -95,7 +99,7 @@ def propose_role(column: pd.Series, alone: bool = False) -> tuple[str, str]:
     if _ID_NAME.fullmatch(str(column.name)) and distinct > n / 2 and whole:
         return "ignored", "it is an id"
     if is_number(column):
-        if _DATE_NAME.search(str(column.name)) and column.min() > 10_000:
+        if _is_serial_date(column):
             return "ignored", "it holds dates or times"
         if not alone and whole and distinct == n and _counts_rows(column):
             return "ignored", "it numbers the rows"
@@ -141,3 +145,10 @@ def _counts_rows(column: pd.Series) -> bool:
         return False
     run = float(column.max()) - float(column.min()) + 1
     return run == n or (n >= 40 and run < 2 * n and column.is_monotonic_increasing)
+
+
+def _is_serial_date(column: pd.Series) -> bool:
+    """Dates that have lost their format, such as 45321. Only the name tells them from amounts."""
+    if _DATE_NAME.search(str(column.name)):
+        return bool(column.min() > 10_000)
+    return bool(_DAY_NAME.match(str(column.name)) and column.dropna().between(*_SERIAL_DAYS).all())

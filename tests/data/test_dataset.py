@@ -148,3 +148,9 @@ def test_rare_levels_share_a_column():
 def test_standardising_at_any_scale(unit):
     data = Dataset.from_points(np.array([[1, 0.1], [3, 0.1]]) * unit, [0, 1], standardize=True)
     np.testing.assert_allclose(data.X, [[-1, 0], [1, 0]])
+
+
+def test_serial_dates_are_left_out_but_amounts_of_that_size_are_not():
+    names = ["OrderDate", "day", "created_at", "salary", "pay_per_day"]
+    frame = pd.DataFrame({name: [45321, 45400, 44100, 45322] for name in names})
+    assert Dataset.from_frame(frame.assign(y=[0, 1, 0, 1])).features == names[3:]

@@ -170,11 +170,90 @@ def test_a_stray_cell_is_named(rows, stray):
     assert f"row {rows + 3}" in notes(frame)
 
 
-def test_an_ambiguous_number_is_named_and_can_be_overruled():
-    text = "x\ty\n1,234\ta\n5,678\tb"
-    assert read(text)["x"].tolist() == [1234, 5678]
-    assert "“1,234” is ambiguous" in notes(read(text))
-    assert read(text, decimal=",")["x"].tolist() == [1.234, 5.678]
+@pytest.mark.parametrize("rows", [1, 300])
+@pytest.mark.parametrize(
+    ("row", "point", "comma"),
+    [
+        ("1,234\ta", 1234, 1.234),
+        ("1,234;a", 1234, 1.234),
+        ("1.234;a", 1.234, 1234),
+        ('"1,234",a', 1234, 1.234),
+    ],
+)
+def test_an_ambiguous_number_is_refused_until_the_mark_is_chosen(row, point, comma, rows):
+    text = f"x{row[-2]}y\n" + f"{row}\n" * rows + row.replace("234", "567")
+    with pytest.raises(LabError, match=r"in row 2 could be 1\.234 or 1234.*decimal mark"):
+        read(text)
+    assert [read(text, decimal=mark)["x"][0] for mark in ".,"] == [point, comma]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("x;y\n1,234;0,5\n2,345;1", 1.234),
+        ("x;y\n1.234;0,5\n2.345;1", 1234),
+        ("x;y\n1,234;0.5\n2,345;1", 1234),
+        ("x;y\n1.234;0.5\n2.345;1", 1.234),
+        ("x\ty\n1.234\ta\n2.345\tb", 1.234),
+        ("x\ty\n1,234\ta\n2,5\tb", 1.234),
+        ("x\ty\n$1,234\ta\n$2,345\tb", 1234),
+        ("x\ty\n1,250\ta\n950\tb", 1250),
+        ("x;y\n1.250;a\n950;b", 1250),
+    ],
+)
+def test_the_rest_of_the_file_settles_an_ambiguous_number(text, first):
+    frame = read(text)
+    assert frame["x"][0] == first
+    assert ("thousands" in notes(frame)) == (first > 1000)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p\n1,234.50\n999.00",
+        "p\n$1,234\n$999",
+        "p\n1 234\n2 345\n12 000",
+        "Height in cm\n170 cm\n180 cm",
+        "1,5\n2\n2,5\n3,5",
+    ],
+)
+def test_one_column_of_numbers_is_never_silently_split(text):
+    with pytest.raises(LabError, match="could be one number"):
+        read(text)
+    assert read(text, separator="", decimal=".").dtypes.map(lambda t: t.kind in "fi").tolist() == [
+        True
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("1,75\n1,80\n1,65", "Split rows"),
+        ("full name\nAnn Lee\nBob Roe", "Split rows"),
+        ("x,y\n50%,a\n0.5,b\n25%,a", "not all are marked alike"),
+    ],
+)
+def test_a_doubtful_reading_is_noted(text, note):
+    assert note in notes(read(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2\n2,4\n3,6\n6,12",
+        "age,sex\n,m\n31,f\n25,f\n40,m",
+        "who,a,b\nAnn,absent,absent\nBob,1,2\nCy,3,4\nDi,5,6",
+        "who,a,b\nAnn,1,2\nBob,2,5\nMax,7,",
+        "400,410,420,class\n0.5,0.6,0.7,a\n0.1,0.2,0.4,b\n0.3,0.1,0.2,a",
+        "spam,text\nspam,win cash now\nham,see you at five\nham,ok then",
+        "x,y\r\n1,a\r\n3,b\x1a",
+    ],
+)
+def test_each_line_under_the_header_is_a_row(text):
+    names, *lines = text.splitlines()
+    frame = read(text)
+    assert (list(frame), len(frame)) == (names.split(","), len(lines))
+    assert "\x1a" not in frame.to_csv()
 
 
 def test_overrides():

@@ -37,7 +37,7 @@ class _Text:
 
 def to_frame(grid: Grid, decimal: str | None, merge: bool) -> pd.DataFrame:
     if not len(grid.rows):
-        raise LabError("The file has a header but no rows of data.")
+        raise LabError("The file has a header but no rows of data. Give each row its own line.")
     check_size(len(grid.rows), len(grid.columns))
 
     def unpack(j: int) -> Any:
@@ -60,7 +60,7 @@ def to_frame(grid: Grid, decimal: str | None, merge: bool) -> pd.DataFrame:
         if j not in texts:
             columns.append(_finite(unpacked[j], grid.rows, said))
         elif numbers := texts[j].numbers:
-            mark = decimal or _decimal_mark(numbers, votes, grid.reading.get("separator"), said)
+            mark = decimal or _decimal_mark(texts[j], numbers, votes, grid, said)
             columns.append(_numbers(texts[j], numbers, mark, grid.rows, said))
         else:
             columns.append(_labels(texts[j], gaps, merge, said))
@@ -78,24 +78,34 @@ def to_frame(grid: Grid, decimal: str | None, merge: bool) -> pd.DataFrame:
 
 
 def _decimal_mark(
-    numbers: Numbers, votes: Counter[str], separator: str | None, said: list[str]
+    text: _Text, numbers: Numbers, votes: Counter[str], grid: Grid, said: list[str]
 ) -> str:
-    """What the column shows, or else the rest of the file, or else the separator suggests."""
+    """What the column shows, or else what the rest of the file does. It is never guessed."""
     if all(numbers.votes.values()):
         said.append("has both decimal points and decimal commas; read each as written")
-    if numbers.votes["."] != numbers.votes[","]:
+    if numbers.votes["."] != numbers.votes[","] or not numbers.either_way.any():
         return max(numbers.votes, key=lambda mark: numbers.votes[mark])
+    separator = grid.reading.get("separator")
     commas = bool(matches(numbers.bare, ",").any())
-    if separator == "," and not commas:
+    if not commas and (separator == "," or not (votes[","] or (separator == ";" and not +votes))):
         return "."
-    mark = (
-        "," if votes[","] > votes["."] or (commas and separator == ";" and not votes["."]) else "."
-    )
-    if (commas or mark == "," or (separator == ";" and not votes["."])) and (
-        doubt := numbers.doubt(mark)
-    ):
-        said.append(doubt)
-    return mark
+    i = int(numbers.either_way[text.codes].argmax())
+    example = numbers.bare[int(text.codes[i])].as_py()
+    small, large = example.replace(",", "."), example[:-4] + example[-3:]
+    shown = list(+votes) or numbers.hints()
+    if len(shown) != 1:
+        raise LabError(
+            f"{quoted(example)} in row {grid.rows[i]} could be {small} or {large}, and the rest of "
+            "the file does not settle it. Choose the decimal mark: "
+            + (
+                "comma for {} or point for {}."
+                if "," in example
+                else "point for {} or comma for {}."
+            ).format(small, large)
+        )
+    meant = small if shown[0] in example else large
+    said.append(f"read {quoted(example)} as {meant}, to agree with the file's other numbers")
+    return shown[0]
 
 
 def _numbers(text: _Text, numbers: Numbers, mark: str, rows: Ints, said: list[str]) -> Any:
@@ -103,7 +113,7 @@ def _numbers(text: _Text, numbers: Numbers, mark: str, rows: Ints, said: list[st
         said.append(dressing)
     if mark == "," and numbers.votes[","]:
         said.append("read with a decimal comma")
-    elif not numbers.plain and matches(numbers.bare.filter(numbers.valid), "[, '’]").any():
+    if numbers.is_grouped(mark):
         said.append("dropped the thousands marks")
     _note_gaps(text, numbers.gap, said)
     if len(strays := np.flatnonzero(numbers.stray[text.codes])):
@@ -215,4 +225,7 @@ def _ends_in_sums(frame: pd.DataFrame) -> bool:
         if column.dtype.kind not in "fi" or not np.isclose(column.iloc[:-1].sum(), last, 1e-6, 0):
             return False
         sums += int(last not in (0, *column.iloc[:-1].agg(["min", "max"])))
-    return len(frame) > 3 and sums + bool(frame.iloc[-1].hasnans and len(frame) > 5) >= 2
+    last_row = frame.iloc[-1]
+    marked = last_row.hasnans or any(isinstance(cell, str) for cell in last_row)
+    enough = len(frame) > (3 if marked else 8)  # a few small numbers can add up by chance
+    return enough and sums + bool(last_row.hasnans and len(frame) > 5) >= 2

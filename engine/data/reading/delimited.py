@@ -20,7 +20,7 @@ from engine.data.names import quoted
 from engine.data.reading.grid import Grid, gather, tidy
 from engine.data.reading.layout import HEAD, Layout, Row, find_layout
 from engine.data.reading.mending import NO_SEPARATOR, Dialect, mark_spaces, mend_quotes
-from engine.data.reading.spelling import EITHER_WAY, PLAIN
+from engine.data.reading.spelling import EITHER_WAY, NUMBER_GAPS, PLAIN, looks_numeric
 from engine.errors import LabError
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "spaces"}
@@ -32,6 +32,7 @@ ENCODINGS = {
     "gb18030": "Chinese, simplified", "big5hkscs": "Chinese, traditional", "cp949": "Korean",
 }  # fmt: skip
 
+_END_OF_FILE = b"\x1a"  # Ctrl-Z, with which some Windows programs end a file
 _SEP_LINE = re.compile(rb'"?sep=([,;\t|:])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 
 csv.field_size_limit(MOST_BYTES)
@@ -42,7 +43,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     name = (
         encoding
         or chardet.detect(
-            content,
+            content.rstrip(_END_OF_FILE),
             max_bytes=4096 if content.isascii() else len(content),
             include_encodings=["ascii", "utf-8-sig", "utf-32", *ENCODINGS],
             compat_names=False,
@@ -54,7 +55,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
         text = content if name == "ascii" and not encoding else content.decode(name).encode()
     except (UnicodeError, LookupError):
         raise LabError(f"The file is not {quoted(name)} text. Choose its encoding.") from None
-    return text.removeprefix(codecs.BOM_UTF8), name
+    return text.removeprefix(codecs.BOM_UTF8).rstrip(_END_OF_FILE), name
 
 
 def read(text: bytes, separator: str | None, header: int | None, decimal: str | None) -> Grid:
@@ -78,9 +79,9 @@ def read(text: bytes, separator: str | None, header: int | None, decimal: str | 
     for row in islice(reader, HEAD):
         head.append(row)
         ends.append(reader.line_num)
-    if separator is None and found.separator == ",":
-        _check_not_one_column(head)
+    doubts = _could_be_one_column(head, found.separator) if separator is None else []
     layout = find_layout(head, header)
+    layout.notes.extend(doubts)
     check_size(0, len(layout.names))
     body, grid = head[layout.start :], None
     if len(head) == HEAD:
@@ -108,15 +109,25 @@ def _sniff(text: bytes) -> Dialect:
     return Dialect(found.delimiter, quote, "\\" if found.escapechar == "\\" else None)
 
 
-def _check_not_one_column(head: list[Row]) -> None:
+def _could_be_one_column(head: list[Row], separator: str) -> list[str]:
+    """Commas and spaces also occur within cells. Refuse if the rows suggest so, or else note it."""
     name, *rows = [row for row in head if row] or [[]]
-    cells = [",".join(row) for row in rows]
-    numbers = all(re.fullmatch(r"-?\d+(,\d+)?", cell) for cell in cells)
-    if len(name) == 1 and numbers and (example := next((c for c in cells if "," in c), None)):
-        raise LabError(
-            f"{quoted(example)} could be one number with a decimal comma, or two numbers. "
-            "Choose the separator: none for one number, or comma for two."
-        )
+    split = [separator.join(row) for row in rows if len(row) > 1]
+    if separator not in (",", " ") or not split:
+        return []
+    example, mark = quoted(split[0]), SEPARATORS[separator]
+    cells = [separator.join(row) for row in rows]
+    if all(looks_numeric(cell) or cell in NUMBER_GAPS for cell in cells):
+        if not looks_numeric(separator.join(name)) and len(name) == max(map(len, rows)):
+            return []  # each column has its name
+        if any(len(row) != len(name) for row in rows):
+            raise LabError(
+                f"{example} could be one number, or separate cells. "
+                f"Choose the separator: none for one number, or {mark} for separate cells."
+            )
+    elif separator == "," or any(looks_numeric(cell) for row in rows for cell in row):
+        return []
+    return [f"Split rows such as {example} into cells. To keep them whole, set no separator."]
 
 
 def _check_length(text: bytes) -> None:

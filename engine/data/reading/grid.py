@@ -144,6 +144,10 @@ def _footer(grid: Grid, i: int) -> str | None:
     apart = bool((np.diff(grid.rows[max(i - 3, 0) : i + 1]) > 1).any())
     if not misplaced and pc.any(pc.equal(grid.columns[j][:i], word)).as_py():
         return None
+    if word.lower() in ("max", "min") and not misplaced:  # alone, these are people's names
+        beside = (grid.row(k)[j] for k in (i - 1, i + 1) if k < len(grid.rows))
+        if not any(TOTAL.fullmatch(cell) or _SUMMARY.fullmatch(cell) for cell in beside):
+            return None
     filled = sum(map(bool, row))
     if filled == 1 and not any(row[:j]) and not any(first[:j]):
         prose = len(word.split()) > 2 + len(first[j].split())

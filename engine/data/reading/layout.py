@@ -14,6 +14,7 @@ HEAD = 200  # rows looked at
 Row = list[str]
 
 _UNITS = re.compile(rf"|[(\[].*[)\]]|-+|units?:?|text|s|{UNIT}|{CURRENCY}", re.IGNORECASE)
+_NAME = re.compile(r"(?i)class|label|target|outcome|category|text|message|name|id")
 _RULE = re.compile(r"[-=:+| ]*[-=]{3}[-=:+| ]*|```\w*")
 
 
@@ -102,6 +103,8 @@ class _Head:
 
     def is_header(self, i: int) -> bool:
         words, numbers, row = self.words(i), self.numbers(i), self.rows[i]
+        if self._has_usual_name(i):
+            return True
         if words:
             return (
                 words > len(numbers)
@@ -120,12 +123,14 @@ class _Head:
         if not self.numeric or len(self.numbers(i)) > words / 2 or not self.after(i):
             return False
         if all(_UNITS.fullmatch(cell) for cell in row):
-            return len(row) > 1 or bool(words)
+            return bool(words) or (len(row) > 1 and not self.recurring(i))
         if not words:
             return False
         others = [cell for j, cell in enumerate(row) if j not in self.numeric]
         bare = all(_UNITS.fullmatch(cell) for cell in others) and len(row) > 1
-        return (bare or words >= 2) and not self.recurring(i)
+        marks = set(self._in_numeric(i))  # one word throughout, such as "absent", is no unit
+        several = words >= 2 and (len(marks) > 1 or all(map(_UNITS.fullmatch, marks)))
+        return (bare or several) and not self.recurring(i)
 
     def top(self) -> int:
         """The table's first row, which is its header if it has one."""
@@ -161,6 +166,17 @@ class _Head:
 
     def _in_numeric(self, i: int) -> list[str]:
         return [c for j, c in enumerate(self.rows[i]) if j in self.numeric and c not in NUMBER_GAPS]
+
+    def _has_usual_name(self, i: int) -> bool:
+        """A cell such as "label", above a column whose values repeat or are sentences."""
+        row, below = self.rows[i], [self.rows[k] for k in self.after(i)]
+        for j, cell in enumerate(row):
+            if j not in self.numeric and _NAME.fullmatch(cell) and len(row) >= self.usual:
+                under = [fold(other[j][:80]) for other in below if j < len(other)]
+                repeats = len(set(under)) < min(len(under), 20)
+                if fold(cell) not in under and (repeats or all(" " in text for text in under)):
+                    return bool(under)
+        return False
 
     def _is_thin(self, i: int) -> bool:
         row = self.rows[i]
@@ -218,6 +234,8 @@ class _Head:
             return 2 * sum(1900 <= v <= 2100 for v in whole) < len(under)
         counting = steps == {1} and values[0] <= 1
         fractions = 2 * len(whole) < len(under)
+        if len(values) >= 6 and len(steps) == 1 and min(steps) > 0 and fractions:
+            return True  # wavelengths, say
         return counting and (len(values) >= 6 or (fractions and (len(values) > 2 or not values[0])))
 
 

@@ -24,6 +24,7 @@ class Numbers:
 
     def __init__(self, texts: Any, counts: Ints) -> None:
         self.gap, self.signs = among(texts, spelling.NUMBER_GAPS), set[str]()
+        self.uneven = False  # whether only some numbers have a sign, as with 50% and 0.5
         self.point = self.comma = matches(texts, spelling.PLAIN)
         self.plain = bool((self.point | self.gap).all())
         self.bare = texts if self.plain else self._undress(texts)
@@ -51,7 +52,7 @@ class Numbers:
     def values(self, decimal: str) -> Floats | Ints:
         """NaN where there is no number. `decimal` settles those that could be read either way."""
         bare = self.bare
-        comma = self.comma & (~self.point | (decimal == ","))
+        comma = self._has_decimal_comma(decimal)
         if not self.plain or comma.any():
             swapped = pc.replace_substring(pc.replace_substring(bare, ".", ""), ",", ".")
             bare = pc.replace_substring_regex(pc.if_else(comma, swapped, bare), "[, '’]", "")
@@ -59,20 +60,31 @@ class Numbers:
             return np.asarray(bare.cast(pa.int64()))
         return np.asarray(pc.if_else(self.valid, bare, None).cast(pa.float64()))
 
-    def doubt(self, decimal: str) -> str | None:
-        """A note, if the decimal mark had to be assumed for some of these numbers."""
-        if not self.either_way.any():
-            return None
-        example = self.bare[int(self.either_way.argmax())].as_py()
-        meant = example.replace(",", ".") if decimal in example else example[:-4] + example[-3:]
-        return (
-            f"{quoted(example)} is ambiguous and was read as {meant}; the decimal mark can be set"
-        )
+    def is_grouped(self, decimal: str) -> bool:
+        """Whether any of these numbers has thousands marks."""
+        if self.plain and decimal == ".":
+            return False
+        comma = self._has_decimal_comma(decimal)
+        marked = np.where(comma, matches(self.bare, "[. '’]"), matches(self.bare, "[, '’]"))
+        return bool((marked & self.valid).any())
+
+    def hints(self) -> list[str]:
+        """The decimal marks that suit a column in which no number has a sure one."""
+        if self.signs & {"$", "£"}:
+            return ["."]
+        if not matches(self.bare, r"^-?\d{3}$").any():
+            return []
+        # Whoever writes 950 with no decimals would not pad 1,250 with a zero: it is thousands.
+        padded = self.bare.filter(self.either_way & matches(self.bare, "0$"))
+        return [mark for mark, other in (".,", ",.") if matches(padded, f"[{other}]").any()]
+
+    def _has_decimal_comma(self, decimal: str) -> Any:
+        return self.comma & (~self.point | (decimal == ","))
 
     def dressing(self) -> str | None:
         if not self.signs:
             return None
-        differ = ", although they differ" * (len(self.signs) > 1)
+        differ = ", although not all are marked alike" * self.uneven
         return f"dropped {listed(map(quoted, sorted(self.signs)))} and kept the numbers{differ}"
 
     def _undress(self, texts: Any) -> Any:
@@ -96,5 +108,6 @@ class Numbers:
                 )
                 if len(signs) == 1:  # 5 kg beside 5 g, or $5 beside £5, are not one scale
                     self.signs |= signs
+                    self.uneven |= bool((matches(bare, "[1-9]") & ~dressed).any())
                     bare = pc.replace_substring_regex(bare, pattern, rest)
         return bare
