@@ -1,6 +1,6 @@
 """An upload's label and roles, and how any set's columns are coded."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 import orjson
@@ -10,20 +10,25 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.data import Dataset
 from engine.data.encoding import WORDS
-from engine.data.names import counted, listed, spell
+from engine.data.names import counted, fold, listed, quoted
 from engine.data.roles import ROLES, is_measurement, propose_label, propose_role, propose_threshold
-from ui import controls, link
+from ui import controls, data_controls, escape, link
 from ui.cache import compute
 from ui.data_upload import once, show_notes
 
 VOCABULARIES = [10, 30, 100, 300, 1000, 3000]
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 100
+MENUS_AT_ONCE = 24
 
 
 def choose_roles(
-    frame: pd.DataFrame, standardize: bool, panel: DeltaGenerator, tab: DeltaGenerator, shown: bool
+    frame: pd.DataFrame,
+    standardize: bool,
+    panel: DeltaGenerator,
+    tab: AbstractContextManager[Any],
+    shown: bool,
 ) -> Dataset:
-    """The label goes in `panel` and the rest in `tab`, whose table is built only if `shown`."""
+    """The label goes in `panel` and the rest in `tab`, which is drawn only if `shown`."""
     upload = st.session_state["upload"]
     read_as = repr([frame.attrs, frame.shape])
     proposed = once(upload, f"label {read_as}", lambda: propose_label(frame))
@@ -41,20 +46,24 @@ def choose_roles(
     )
     options: dict[str, Any] = {"roles": roles} if roles else {}
     with tab:
-        if thresholds and controls.switch("Split the label at a threshold", "data.split", many):
+        if thresholds and data_controls.switch(
+            shown, "Split the label at a threshold", "data.split", many
+        ):
             with panel:
                 options["threshold"] = controls.number(
                     "Split the label at", "data.threshold", *thresholds, format="%g"
                 )
         if wordy or "text" in roles.values():
-            options["words"] = controls.ladder("Words counted", "data.words", VOCABULARIES, WORDS)
+            options["words"] = data_controls.ladder(
+                shown, "Words counted", "data.words", VOCABULARIES, WORDS
+            )
     data = None
     try:
         data = compute(Dataset.from_frame, frame, label, standardize=standardize, **options)
-    finally:  # the table is the way out of a bad choice
+    finally:  # the menus are the way out of a bad choice
         if shown:
             with tab:
-                _role_table(frame, label, roles, data, f"{upload.digest} {label} {read_as}")
+                _role_menus(frame, label, roles, data)
     return data
 
 
@@ -86,39 +95,39 @@ def _new_label() -> None:
     link.put("data.threshold", None)
 
 
-def _role_table(
-    frame: pd.DataFrame, label: str, roles: dict[str, str], data: Dataset | None, identity: str
+def _role_menus(
+    frame: pd.DataFrame, label: str, roles: dict[str, str], data: Dataset | None
 ) -> None:
-    """The editor keeps its first table while it is open, so that quick edits are not lost."""
-    key = f"roles-{hash(identity)}"
-    if key not in st.session_state:
-        if data is None:
-            now = {c: roles.get(c) or propose_role(frame[c])[0] for c in frame}
+    """A menu for each column, because `st.data_editor` drops quick edits in a busy browser."""
+    names = list(frame)
+    if len(names) > MENUS_AT_ONCE:
+        wanted = fold(st.text_input("Find a column by name", key="role-search"))
+        found = [name for name in names if wanted in fold(name)]
+        names = found[:MENUS_AT_ONCE]
+        st.caption(f"Showing {len(names)} of {counted(len(found), 'column')}.")
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    for name in names:
+        if name == label:
+            role = "label"
+        elif data is None:
+            role = roles.get(name) or propose_role(frame[name])[0]
         else:
-            now = {c: "weight" if c == data.weight else data.roles.get(c, "ignored") for c in frame}
-        top = frame.head(20)
-        st.session_state["roles.table"] = pd.DataFrame(
-            {
-                "column": list(frame),
-                "role": list((now | {label: "label"}).values()),
-                "values": [listed(map(spell, top[c].dropna().unique()[:4]))[:80] for c in top],
-            }
-        )
+            role = "weight" if name == data.weight else data.roles.get(name, "ignored")
+        key = f"role-{hash(name)}"
+        if st.session_state.get(key) != role:
+            st.session_state[key] = role
+        values = listed(map(quoted, frame[name].head(20).dropna().unique()[:4]))
+        row.selectbox(
+            escape.markdown(name), ROLES, key=key, on_change=_set_role, args=(name, key),
+            help=escape.markdown(f"Such as {values}") if values else None,
+            disabled=name == label, width=150,
+        )  # fmt: skip
 
-    def changed() -> None:
-        chosen = _roles()
-        for row, edit in st.session_state[key]["edited_rows"].items():
-            name, role = frame.columns[int(row)], edit.get("role")
-            if role == "label":
-                link.put("data.label", name)
-                _new_label()
-            elif role and name != label:
-                chosen[name] = role
-        link.put("data.roles", orjson.dumps(chosen).decode() if chosen else None)
 
-    role = st.column_config.SelectboxColumn("role (click to change)", options=ROLES, required=True)
-    st.data_editor(
-        st.session_state["roles.table"], key=key, on_change=changed, hide_index=True,
-        disabled=["column", "values"], column_config={"role": role},
-        height=min(35 * frame.shape[1] + 36, 245),
-    )  # fmt: skip
+def _set_role(name: str, key: str) -> None:
+    role = st.session_state[key]
+    if role == "label":
+        link.put("data.label", name)
+        _new_label()
+    else:
+        link.put("data.roles", orjson.dumps(_roles() | {name: role}).decode())

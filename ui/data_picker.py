@@ -1,9 +1,11 @@
 """Choose the data once. It follows the visitor from page to page.
 
 The control panel holds only a menu and one button. The parts behind that button are in
-`data_settings`, `data_upload`, `data_columns` and `data_drawing`.
+`data_settings`, `data_upload`, `data_columns` and `data_drawing`. The picker is on every view, so
+only the part in sight is drawn.
 """
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import pandas as pd
@@ -16,6 +18,7 @@ from engine.errors import LabError
 from ui import (
     controls,
     data_columns,
+    data_controls,
     data_drawing,
     data_settings,
     data_source,
@@ -38,8 +41,9 @@ def choose_data(default: str = "gaussians", **settings: Any) -> Dataset:
     picker = _Picker(default, settings)
     usual = DATASETS[picker.name].standardize if picker.name in DATASETS else picker.name != "drawn"
     with picker.tabs["Columns"]:
-        standardize = controls.switch(
-            "Standardise the numbers", "data.standardize", settings.get("standardize", usual),
+        standardize = data_controls.switch(
+            picker.shows("Columns"), "Standardise the numbers", "data.standardize",
+            settings.get("standardize", usual),
             help="Subtract the mean and divide by the standard deviation. Turn it off to match a "
             "calculation by hand.",
         )  # fmt: skip
@@ -64,7 +68,9 @@ def choose_data(default: str = "gaussians", **settings: Any) -> Dataset:
 def choose_frame(default: str = "penguins", **settings: Any) -> pd.DataFrame:
     """The visitor's data as a plain table, for views that pick their own columns."""
     picker = _Picker(default, settings)
-    picker.tabs["Columns"].caption("This view picks its own columns, and uses them as they are.")
+    if picker.shows("Columns"):
+        with picker.tabs["Columns"]:
+            st.caption("This view picks its own columns, and uses them as they are.")
     if picker.name == "upload":
         frame = picker.uploaded()
         picker.summary.caption(f"{counted(len(frame), 'row')}{_noted(frame.attrs['notes'])}")
@@ -112,11 +118,12 @@ class _Picker:
 
         with box, st.container(width=660, key="picker-body"):
             data_upload.uploader()
-            tabs = st.tabs(TABS, key=data_source.TAB, on_change="rerun")
-        self.tabs = dict(zip(TABS, tabs, strict=True))
+            self._lay_tabs()
         with self.tabs["Data"]:
             builtin = DATASETS.get(self.name)
-            self.settings = data_settings.choose(builtin, settings) if builtin else {}
+            self.settings = (
+                data_settings.choose(builtin, settings, self.shows("Data")) if builtin else {}
+            )
         for tab, draw in (
             ("Paste", data_upload.paste_box),
             ("Draw", data_drawing.canvas),
@@ -126,8 +133,17 @@ class _Picker:
                 with self.tabs[tab]:
                     draw()
 
+    def _lay_tabs(self) -> None:
+        state, key = st.session_state, data_source.TAB
+        if not (self.open and state.get("picker-was-open")):  # undrawn tabs forget which is open
+            state[key] = state.get(key, TABS[0])
+        state["picker-was-open"], self.tab = self.open, state.get(key, TABS[0])
+        self.tabs: dict[str, AbstractContextManager[Any]] = dict.fromkeys(TABS, nullcontext())
+        if self.open:
+            self.tabs.update(zip(TABS, st.tabs(TABS, key=key, on_change="rerun"), strict=True))
+
     def shows(self, tab: str) -> bool:
-        return self.open and bool(self.tabs[tab].open)
+        return self.open and tab == self.tab
 
     def uploaded(self) -> pd.DataFrame:
         with self.tabs["Data"]:
@@ -144,11 +160,12 @@ class _Picker:
         scaled = data.standardize and "number" in data.roles.values()
         sizes = f"{counted(len(data.y), 'row')}, {counted(len(data.roles), 'feature')}"
         notes = [*data.frame.attrs.get("notes", []), *data.notes]
-        self.summary.caption(f"{sizes}{', standardised' * scaled}{_noted(notes)}")
+        filled = f", {counted(data.gaps, 'gap')} filled" if data.gaps else ""
+        self.summary.caption(f"{sizes}{', standardised' * scaled}{filled}{_noted(notes)}")
         if self.name == "upload" and data.warnings:
             with self.summary:
                 warn(data.warnings[0])
 
 
 def _noted(notes: list[str]) -> str:
-    return f". **See {counted(len(notes), 'note')}** under this button." if notes else ""
+    return f". **See {counted(len(notes), 'note')}** in Upload or adjust." if notes else ""

@@ -7,7 +7,7 @@ import pytest
 
 from engine.data import Dataset, reading
 from tests import browser as driver
-from tests.lab import open_link, prose, results
+from tests.lab import last_run, open_link, prose, results
 from ui import cache
 from ui.calls import Upload
 
@@ -29,6 +29,34 @@ def send(lab, content):
 def test_generator_settings_come_from_the_link():
     data = chosen(open_link(f"{VIEW}&data=moons&data.n=50&data.classes=3&data.noise=nan"))
     assert (data.title, len(data.y), len(data.classes)) == ("Moons", 50, 3)
+
+
+@pytest.mark.parametrize("value", ["", "0", "1", "0.5", "-3", "77", "1e9", "nan", "x"])
+def test_a_closed_picker_draws_no_settings_and_reads_the_link_alike(value):
+    keys = [f"data.{k}" for k in ("n", "noise", "classes", "imbalance", "seed", "standardize")]
+    link = f"{VIEW}&data=moons&" + "&".join(f"{key}={value}" for key in keys)
+    closed = open_link(link)
+    assert not closed.tabs and not [s for s in closed.slider if "data." in s.key]
+    for tab, shown in (("Data", keys[:-1]), ("Columns", keys[-1:])):
+        drawn = last_run(open_link(link, **{"picker": True, "picker-tab": tab})).controls
+        assert [drawn[key] for key in shown] == [last_run(closed).controls[key] for key in shown]
+
+
+def test_filled_gaps_are_in_sight():
+    table = Upload(TABLE.replace(b",a,", b",,"), "t.csv")
+    assert "10 gaps filled" in prose(open_link(f"{VIEW}&data=upload", upload=table))
+    lab = open_link(
+        f"{VIEW}&data=upload", upload=table, **{"picker": True, "picker-tab": "Columns"}
+    )
+    assert "10 gaps filled with the commonest value" in prose(lab)
+
+
+def test_an_ambiguous_upload_asks_for_its_decimal_mark():
+    lab = open_link(VIEW)
+    send(lab, b"x;y\n1,234;a\n2,345;b\n3,456;a\n")
+    assert "Choose the decimal mark" in prose(lab)
+    lab.selectbox(key=":data.retry.decimal").select("comma").run()
+    assert chosen(lab).frame["x"].tolist() == [1.234, 2.345, 3.456]
 
 
 def test_a_link_to_an_absent_upload_says_so():
@@ -114,11 +142,10 @@ def test_drawing_pasting_and_editing_roles_in_a_browser(page, url):
     press("button", "Use these cells")
     page.wait_for_url(re.compile("data=upload"))
     press("tab", "Columns")
-    editor = page.locator(".st-key-picker-body [data-testid=stDataFrame]").first
-    editor.scroll_into_view_if_needed()
-    for row, role in enumerate(("number", "category", "ignored")):
-        box = editor.bounding_box()
-        page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + 33 * (row + 1.5), delay=80)
-        page.get_by_role("option", name=role).click()
-        driver.settle(page)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    for name, role in {"id": "number", "x": "category", "kind": "ignored"}.items():
+        page.locator("[class*=st-key-role-]").filter(
+            has=page.get_by_text(name, exact=True)
+        ).get_by_role("combobox").click()
+        page.get_by_role("option", name=role).click()  # with no wait for the rerun
     page.wait_for_url(re.compile("id.*number.*x.*category.*kind.*ignored"))
