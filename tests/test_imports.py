@@ -25,7 +25,7 @@ MAY_IMPORT = {
     "figures": FIGURES,
     "practice": CLASSIFY,
     "warmup": CLASSIFY,
-    "ui": FIGURES | {"ui", "practice"},
+    "ui": FIGURES | {"ui", "practice", "warmup"},
     "pages": FIGURES | {"ui"},
     "app": FIGURES | {"ui"},
 }
