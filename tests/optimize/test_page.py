@@ -44,6 +44,7 @@ def test_a_lesson_is_true_of_its_link(name):
     [
         ("view=race&data=iris&cost=seconds", "virginica against the rest"),
         ("view=race&step=100&l2=1", "diverged"),
+        ("view=race&data=eight-rows&step=100", "first step overshoots"),
         ("view=race&show=cost&timed=1&rows=50", "Timings"),
         ("view=landscape&show=3d&multiple=10&updates=2000", "diverged"),
         ("view=landscape&f=|x|&show=shape", "from sampling only"),

@@ -30,7 +30,7 @@ def trial_chart(trial: Trial) -> Chart:
     problem, run = trial.sweep.problem, trial.run
     at = np.unique(np.ceil((len(run.updates) - 1) * np.linspace(0, 1, 56) ** 2).astype(int))
     best = None if problem.risk.lacks_minimum else problem.best.thetas[-1]
-    ground = loss_panel(trial.map, best, path_on(trial.map.plane, run.thetas, at, RED, thin=True))
+    ground = loss_panel(trial.map, best, path_on(trial.map.plane, run.thetas, at, RED))
     gaps = np.minimum(np.append(trial.gaps, trial.sweep.gaps), 1e4)
     heights = span(gaps, log=True)
     curve = trail(run.updates, trial.gaps, at, "", RED)

@@ -71,7 +71,9 @@ def _early_lead(result: Race) -> str:
     end = f"Final loss: GD {gd.losses[-1]:.4g}, SGD {sgd.losses[-1]:.4g}."
     end *= Status.DIVERGED not in (gd.status, sgd.status)
     k = result.overtaking("SGD", "GD")
-    if not k or sgd.evaluations[k] >= n:
+    if k == 0:
+        return f"GD's first step overshoots, and raises the loss. {end}"
+    if k is None or sgd.evaluations[k] >= n:
         return f"SGD was not seen to beat GD's first step within one epoch. {end}"
     facts(rows_needed=sgd.evaluations[k])
     seen = f"**After {counted(int(sgd.evaluations[k]), 'row')}, SGD had beaten GD's first step,**"
