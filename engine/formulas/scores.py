@@ -32,6 +32,8 @@ def linear_backward(
     """Each unit's gradient is a scalar times (1, x)."""
     for unit in range(len(da)):
         dw, scalar = g[unit * (len(x) + 1) :], da[unit]
+        if scalar == 0:  # a silent ReLU, or a perceptron that was right
+            continue
         dw[0] += scalar
         for j in range(len(x)):
             dw[j + 1] += scalar * x[j]

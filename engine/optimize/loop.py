@@ -7,7 +7,7 @@ from engine.arrays import Floats, Ints
 from engine.formulas.rules import Rule
 
 Loop = Callable[..., int]
-LOOK_AHEAD = 8  # examples
+LOOK_AHEAD = 20  # examples
 
 
 def descent(add_gradient: Callable[[Floats, Any, int, int, Floats], None], rule: Rule) -> Loop:
