@@ -61,7 +61,7 @@ def _distance(risk: "Risk", solver: Solver, noise: float) -> float:
     by_curvature = sqrt(len(sizes) * risk.smoothness / LOSSES[risk.loss].curvature) + hidden
     step = STRIDES[solver.rule] / (min(by_columns, by_curvature) + sqrt(risk.l2))
     if noise and solver.rule != "adagrad":  # which shrinks its own steps
-        step = min(step, 0.5 / (by_columns * sqrt(noise)))
+        step = min(step, STRIDES[solver.rule] / (by_columns * sqrt(noise)))
     return float(step)
 
 
