@@ -10,7 +10,6 @@ import pandas as pd
 from engine.arrays import Floats
 from engine.probability.d_separation import witnesses
 from engine.probability.network import BayesNet, Evidence
-from engine.progress import report
 
 NOTICEABLE = 0.005  # a smaller change of probability is not worth a sentence
 
@@ -59,10 +58,7 @@ class Beliefs:
 def beliefs(net: BayesNet, evidence: Evidence, variables: Iterable[str] | None = None) -> Beliefs:
     """The distribution of each variable (by default, of all) before and after the evidence."""
     seen, names = net.observed(evidence), net.named(net if variables is None else variables)
-    prior, posterior = {}, {}
-    for i, v in enumerate(names):
-        report(i / len(names), "Working out each posterior")
-        prior[v], posterior[v] = net.posterior([v]).values, net.posterior([v], seen).values
+    prior, posterior = net.posteriors(names), net.posteriors(names, seen)
     cases = _explained_away(net, seen, prior, posterior)
     best = max(cases, key=lambda case: case.raised - case.lowered, default=None)
     return Beliefs(net, seen, prior, posterior, net.log_probability(seen), best)

@@ -17,17 +17,18 @@ _CROWD = 32  # a variable with this many neighbours is far too costly to sum out
 
 
 @kernel
-def plan(roles: Ints, sizes: Ints, families: Ints, starts: Ints) -> tuple[Ints, float]:
+def plan(roles: Ints, sizes: Ints, families: Ints, starts: Ints, whole: bool) -> tuple[Ints, float]:
     """The order in which to sum out, and the cells that it takes (counted until past MOST_WORK).
 
-    A hidden variable that is no ancestor of the question sums to 1: it is marked IRRELEVANT.
-    Of the rest, next goes the one that links the fewest new pairs of its neighbours.
+    A hidden variable that is no ancestor of the question sums to 1: it is marked IRRELEVANT,
+    unless the `whole` net is wanted. Of the rest, next goes the one that links the fewest new
+    pairs of its neighbours.
     """
     n = len(roles)
     needed = np.zeros(n, np.bool_)
     free, place, m = np.zeros(n, np.int64), np.zeros(n, np.int64), 0
     for v in range(n - 1, -1, -1):
-        if roles[v] == HIDDEN and not needed[v]:
+        if roles[v] == HIDDEN and not (needed[v] or whole):
             roles[v] = IRRELEVANT
             continue
         for k in range(starts[v], starts[v + 1]):

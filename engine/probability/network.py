@@ -18,10 +18,13 @@ from engine.probability.elimination import ASKED, HIDDEN, MOST_WORK, eliminate, 
 from engine.probability.events import Is
 from engine.probability.notation import find, listed, spell
 from engine.probability.parameters import Count, network_count, table_count
+from engine.probability.propagation import propagate
 from engine.probability.query import Query, parse_query
 from engine.probability.table import EXACT_CELLS, Table, check_size
+from engine.progress import report
 
 Evidence = Mapping[str, str]
+FEW_POSTERIORS = 48  # up to this many, one elimination each is the quicker way
 
 
 class BayesNet(Mapping[str, Table]):
@@ -127,6 +130,27 @@ class BayesNet(Mapping[str, Table]):
         table[where] = values.reshape(table[where].shape)
         return Table.unchecked(states, table)
 
+    def posteriors(
+        self, variables: Iterable[str], evidence: Evidence | None = None
+    ) -> dict[str, Floats]:
+        """Each variable's own distribution given the evidence."""
+        names, seen = self.named(variables), self.observed(evidence)
+        found: dict[str, Floats] = {}
+        if len(names) > FEW_POSTERIORS:
+            self._infer([], seen)  # refuses impossible evidence
+            order, work = plan(self._roles_for([], seen), *self._graph, True)
+            if work <= MOST_WORK:  # else a question about one variable may still drop enough
+                fixed = {v: own[0] for v, own in self.states.items() if len(own) == 1} | seen
+                found = propagate(self, fixed, [self.order[i] for i in order])
+                found |= {
+                    v: np.array([s == fixed[v] for s in self.states[v]], float) for v in fixed
+                }
+        for i, v in enumerate(names):
+            if v not in found:
+                report(i / len(names), "Working out each posterior")
+                found[v] = self.posterior([v], seen).values
+        return {v: found[v] for v in names}
+
     def log_probability(self, evidence: Evidence) -> float:
         """ln P(evidence), which stays finite where the probability itself underflows."""
         return self._infer([], self.observed(evidence), must_be_possible=False)[1]
@@ -191,13 +215,17 @@ class BayesNet(Mapping[str, Table]):
             )
         return x, y, z
 
-    def _plan(self, asked: Sequence[str], seen: Evidence) -> tuple[Ints, Ints]:
+    def _roles_for(self, asked: Sequence[str], seen: Evidence) -> Ints:
         roles = self._roles.copy()
         for v in asked:
             roles[self._number[v]] = ASKED
         for v, state in seen.items():
             roles[self._number[v]] = self.states[v].index(state)
-        order, work = plan(roles, *self._graph)
+        return roles
+
+    def _plan(self, asked: Sequence[str], seen: Evidence) -> tuple[Ints, Ints]:
+        roles = self._roles_for(asked, seen)
+        order, work = plan(roles, *self._graph, False)
         if work > MOST_WORK:
             raise LabError(
                 f"This question needs factors with at least {work:,.0f} cells in all, and the "

@@ -31,6 +31,20 @@ def test_the_examples_in_docstrings(module):
     assert result.attempted and not result.failed
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_all_posteriors_at_once_agree_with_one_at_a_time(seed):
+    net = random_net(seed, network.FEW_POSTERIORS + 12)
+    seen = {v: net.states[v][0] for v in list(net)[: 2 * seed]}
+    for v, values in net.posteriors(net, seen).items():
+        assert values == pytest.approx(net.posterior([v], seen).values, abs=1e-12)
+
+
+def test_all_posteriors_survive_evidence_that_underflows():
+    seen = {f"x{i}": YES_NO[i >= 400] for i in range(800)}
+    found = star(801).posteriors(["C", "x800", *seen], seen)
+    assert [found["C"][0], found["x800"][0]] == pytest.approx([0.3, 0.34])
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_posteriors_agree_with_brute_force(seed):
     net, rng = random_net(seed), np.random.default_rng(seed)
