@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from engine.figures.chart import Chart, Panel, axis
+from engine.figures.probability_tables.fitted_chart import FittedChart
 from engine.figures.probability_tables.grid import shorten, table_panel
 from engine.figures.style import BLUE, GREEN, literal
 from engine.probability.elimination_steps import Step
@@ -34,7 +35,7 @@ def step_chart(step: Step) -> Chart:
     product = "= their product" + f", with {more} more not drawn" * bool(more)
     name, color = (f"Σ: {step.result.name}", GREEN) if step.variable else (step.result.name, BLUE)
     bottom = row((product, step.product, None), (name, step.result.table, color))
-    return Chart(*top, *bottom, columns=columns, margin={"l": 8, "r": 8, "t": 26, "b": 0})
+    return FittedChart(*top, *bottom, columns=columns, margin={"l": 8, "r": 8, "t": 26, "b": 0})
 
 
 def _factor(title: str, table: Table, color: str | None, going: str | None, width: float) -> Panel:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from engine.figures.chart import Chart, Panel, Spec, axis
+from engine.figures.probability_tables.fitted_chart import FittedChart
 from engine.figures.style import GREY, INK, LAYOUT, literal, translucent
 from engine.probability.events import Mask
 from engine.probability.notation import Number, brief, decimal, in_full, listed, spell_assignment
@@ -21,12 +22,16 @@ from engine.probability.table import Cells, Table, check_size
 
 MAX_DRAWN = 2_000
 MAX_WRITTEN = 600  # beyond this many cells, numbers appear only on hovering
+MOST_TITLES = 40  # and so do the names of more blocks than this
+CRAMPED = 9  # and the states of rows or columns of fewer pixels
+
+_Label = tuple[str | None, float, float, float]  # text, left, right, y
 
 
 def table_chart(*panels: Panel, captions: Sequence[str] = (), columns: int | None = None) -> Chart:
     """A chart of grids, whose numbers grow to fit their cells."""
     font, margin = {**LAYOUT["font"], "size": 17}, {"l": 8, "r": 8, "t": 34, "b": 8}
-    return Chart(*panels, captions=captions, columns=columns, font=font, margin=margin)
+    return FittedChart(*panels, captions=captions, columns=columns, font=font, margin=margin)
 
 
 def table_panel(
@@ -72,7 +77,12 @@ def table_panel(
     if shown and values.size <= MAX_WRITTEN:
         known = (np.where(grid.every(mask), texts, "") for mask in shown)
         numbers.update(_moving([{"text": grid.place(text, "").tolist()} for text in known]))
-    traces += [numbers, *grid.labels()]
+    if min(grid.high, grid.wide) < CRAMPED or len(grid.titles) > MOST_TITLES:
+        places = [literal(spell_assignment(where)) + "<br>" for where in table.assignments()]
+        named = np.full(texts.shape, "", dtype=object)
+        named[grid.inner > 0] = places
+        numbers["hovertext"] = grid.place(named + texts, "").tolist()
+    traces.append(numbers)
 
     x, y = axis("", (0, size[0]), visible=False), axis("", (size[1], 0), visible=False)
     return Panel(
@@ -103,13 +113,9 @@ def paragraph(
         )
         return {"text": ["<br> <br>".join([*before, f"<b>{last}</b>"])]}
 
-    hanging = {"textposition": "bottom right", **_moving([*map(written, texts)])}
-    return _text([x], [y], size) | hanging
-
-
-def _text(x: Any, y: Any, size: float) -> Spec:
-    look = {"mode": "text", "textfont": {"size": float(size), "color": INK}, "cliponaxis": False}
-    return {"x": x, "y": y, **look, "hoverinfo": "skip", "showlegend": False}
+    look = {"mode": "text", "textfont": {"size": size, "color": INK}, "cliponaxis": False}
+    look |= {"textposition": "bottom right", "hoverinfo": "skip", "showlegend": False}
+    return {"x": [x], "y": [y], **look, **_moving([*map(written, texts)])}
 
 
 def _unbroken(line: str) -> str:
@@ -126,7 +132,7 @@ def _moving(frames: list[Spec]) -> Spec:
 
 
 class _Grid:
-    """Where each cell goes. A block is a strip for its title, a row of labels, then its cells."""
+    """Where each cell goes. Each block has a title, and all share the states at the edges."""
 
     def __init__(self, table: Table, margins: bool, width: float, height: float) -> None:
         self.table, self.margins, names = table, margins, table.variables
@@ -138,31 +144,37 @@ class _Grid:
         rest = names[2:]
         settings = product(*(table.states[v] for v in rest))
         self.titles = [spell_assignment(dict(zip(rest, s, strict=True))) for s in settings]
+        if len(rest) > 1:  # the caption names the variables once
+            self.titles = [", ".join(s) for s in product(*(table.states[v] for v in rest))]
         self.summed = [d for d in range(3) if margins and len(names) > d]
         if 2 in self.summed:
-            self.titles.append(f"Summed over {listed(rest)}")
+            self.titles.append(f"Σ over {listed(rest)}" if len(rest) == 1 else "Σ of the blocks")
         self.inner = np.pad(np.ones(table.values.shape).reshape(self.shape), self._padding())
         rows, columns, blocks = self.inner.shape
 
         longest = max(map(len, [*names[: int(not rest)], *self.sides[0]]))
-        across = [min(max(longest / 6, 0.8), 2) * bool(names), *[1.0] * columns, 0.25]
-        strip = 0.7 * bool(rest) + 0.6 * (bool(names) and not rest)
-        down = [strip, 0.8 * bool(names), *[1.0] * rows, 0.2]
+        left = [min(max(longest / 6, 0.8), 2) * bool(names)]
+        title = 0.8 if rest else 0.6 * bool(names)
+        top = [0.7 * bool(rest), title, 0.7 * bool(names)]  # caption, first titles, states
+        across, down = [*[1.0] * columns, 0.25], [*[1.0] * rows, 0.15, title]
+
+        def edges(abreast: int) -> tuple[Cells, Cells]:
+            deep = -(-blocks // abreast)
+            x, y = [*left, *across * abreast][:-1], [*top, *down * deep][:-1]
+            return np.cumsum([0, *np.maximum(x, 1e-3)]), np.cumsum([0, *np.maximum(y, 1e-3)])
 
         def unit(abreast: int) -> tuple[float, float]:
             deep = -(-blocks // abreast)
-            wide = min(width / (abreast * sum(across) - 0.25), 125)
-            return wide, min(height / (deep * sum(down) + 0.5 * bool(rest)), 68, wide)
+            wide = min(width / (sum(left) + abreast * sum(across) - 0.25), 125)
+            return wide, min(height / (sum(top) + deep * sum(down) - title), 68, wide)
 
-        self.abreast = max(range(1, blocks + 1), key=lambda n: min(unit(n)[0], 2.2 * unit(n)[1]))
-        self.wide, self.high = unit(self.abreast)
-        deep = -(-blocks // self.abreast)
-        self.x = np.cumsum([0, *np.maximum(across * self.abreast, 1e-3)]) * self.wide
-        self.y = np.cumsum([0.5 * bool(rest), *np.maximum(down * deep, 1e-3)]) * self.high
+        abreast = max(range(1, blocks + 1), key=lambda n: min(unit(n)[0], 2.6 * unit(n)[1]))
+        self.abreast, (self.wide, self.high), (x, y) = abreast, unit(abreast), edges(abreast)
+        self.x, self.y = x * self.wide, y * self.high
         r, c, b = np.indices(self.inner.shape)
         self.at: tuple[Any, Any] = (
-            b // self.abreast * len(down) + 2 + r,
-            b % self.abreast * len(across) + 1 + c,
+            len(top) + b // abreast * len(down) + r,
+            len(left) + b % abreast * len(across) + c,
         )
 
     def _padding(self) -> list[tuple[int, int]]:
@@ -191,41 +203,47 @@ class _Grid:
         sheet[self.at] = cells
         return sheet
 
-    def labels(self) -> list[Spec]:
-        """The states, beside each block's rows and above its columns."""
-        x, y = (self.x[:-1] + self.x[1:]) / 2, (self.y[:-1] + self.y[1:]) / 2
-        rows, columns = self.at
-        places = [(columns[:, 0] - 1, rows[:, 0]), (columns[0], rows[0] - 1)]
-        traces = []
-        for d, (room, (i, j)) in enumerate(zip((self.x[1], self.wide), places, strict=True)):
-            names = [shorten(name, max(int(room / 4.6), 3)) for name in self.sides[d]]
-            names += ["Σ"] * (d in self.summed)
-            size = min(room / (0.54 * max(map(len, names)) + 0.1), 0.6 * self.high, 17)
-            # Plotly loses a label that follows an empty one, when the next chart reuses it.
-            text = [literal(name or " ") for name in names for _ in self.titles]
-            traces.append(_text(x[i.ravel()], y[j.ravel()], size) | {"text": text})
-        return traces
-
     def notes(self) -> list[Spec]:
-        """The names of the variables and of the blocks."""
+        """The names of the variables, of the blocks and of the states."""
         x, y, (rows, columns) = self.x, self.y, self.at
-        if len(self.table.states) <= 2:
-            down = self._note(self.down, x[0], x[1], (y[1] + y[2]) / 2)
-            return [down, self._note(self.across, x[1], x[1 + len(self.sides[1])], y[1] / 2)]
-        notes = [self._note(f"{self.down} down, {self.across} across", 0, x[-1], y[0] / 2)]
-        for b, title in enumerate(self.titles if len(self.titles) <= 40 else []):
-            left, right = x[columns[0, 0, b] - 1], x[columns[0, -1, b] + 1]
-            notes.append(self._note(title, left, right, y[rows[0, 0, b] - 1] - self.high / 4, INK))
+        middle = (y[:-1] + y[1:]) / 2
+        if rest := self.table.variables[2:]:
+            blocks = f", and a block for each {', '.join(rest)}" * (len(rest) > 1)
+            caption = f"{self.down} down, {self.across} across{blocks}"
+            notes = self._notes([(caption, 0, x[-1], middle[0])], GREY, 600)
+            titles = [
+                (title, x[j[0]], x[j[-1] + 1], middle[1 if b < self.abreast else rows[0, 0, b] - 1])
+                for b, (title, j) in enumerate(zip(self.titles, columns[0].T, strict=True))
+            ]
+            notes += self._notes(titles if len(titles) <= MOST_TITLES else [], INK, 600)
+        else:
+            end = x[1 + len(self.sides[1])]
+            notes = self._notes([(self.down, x[0], x[1], middle[2])], GREY, 600)
+            notes += self._notes([(self.across, x[1], end, middle[1])], GREY, 600)
+        down, across = (own + ["Σ"] * (d in self.summed) for d, own in enumerate(self.sides))
+        if self.high >= CRAMPED:
+            beside = (zip(down, i, strict=True) for i in rows[:, 0, :: self.abreast].T)
+            notes += self._notes([(s, x[0], x[1], middle[i]) for own in beside for s, i in own])
+        if self.wide >= CRAMPED:
+            above = (zip(across, j, strict=True) for j in columns[0, :, : self.abreast].T)
+            notes += self._notes([(s, x[j], x[j + 1], middle[2]) for own in above for s, j in own])
         return notes
 
-    def _note(
-        self, text: str | None, left: float, right: float, y: float, color: str = GREY
-    ) -> Spec:
-        text = shorten(text or "", max(int((right - left) / 4.5), 4))
-        size = np.clip(min((right - left) / (0.52 * len(text) + 1), 0.55 * self.high), 8, 17)
-        font = {"size": float(size), "weight": 600, "color": color}
-        where = {"x": float(left + right) / 2, "y": float(y), "xanchor": "center"}
-        return {"text": literal(text), "font": font, "showarrow": False, **where}
+    def _notes(self, labels: Sequence[_Label], color: str = INK, weight: int = 400) -> list[Spec]:
+        """Labels of one size, at which they all fit."""
+        fitted = [
+            (shorten(text, max(int((right - left) / 4.6), 3)), left, right, y)
+            for text, left, right, y in labels
+            if text
+        ]
+        sizes = ((right - left) / (0.52 * len(text) + 0.3) for text, left, right, _ in fitted)
+        size = max(min([*sizes, 0.68 * self.high, 17]), 7)
+        look = {"font": {"size": float(size), "weight": weight, "color": color}, "showarrow": False}
+        look |= {"xanchor": "center", "yanchor": "middle"}
+        return [
+            {"text": literal(text), "x": float(left + right) / 2, "y": float(y), **look}
+            for text, left, right, y in fitted
+        ]
 
     def heatmap(self, z: Cells, alphas: Sequence[float], color: str) -> Spec:
         scale = [[end, translucent(color, alpha)] for end, alpha in enumerate(alphas)]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from math import dist
 
 from engine.figures.chart import Chart, Panel, Spec, axis
+from engine.figures.probability_tables.fitted_chart import PHONE, FittedChart
 from engine.figures.probability_tables.grid import shorten
 from engine.figures.probability_tables.net_layout import MOST_ROWS, TITLE, Arrow, Box, Layout
 from engine.figures.style import (
@@ -13,6 +14,7 @@ from engine.figures.style import (
     GREEN,
     GREY,
     INK,
+    LAYOUT,
     ORANGE,
     PAPER,
     RED,
@@ -38,7 +40,7 @@ def percent(p: float) -> str:
 
 
 def beliefs_chart(layout: Layout, result: Beliefs) -> Chart:
-    """A card for each variable, with a bar for each state and a thin strip for its prior."""
+    """A card for each variable, with a bar for each state and a pointer at its prior."""
     tracks, priors, hidden, observed = [], [], list[Box](), list[Box]()
     names, numbers, hover = [], [], []
     for v in layout.boxes:
@@ -49,19 +51,21 @@ def beliefs_chart(layout: Layout, result: Beliefs) -> Chart:
             name = states[i] if len(states[i:last]) == 1 else f"{len(states) - i} others"
             tracks.append(row)
             (observed if v in result.evidence else hidden).append(_part(row, after))
-            priors.append(_part(row._replace(y=row.y + row.height / 2 - 1, height=2), before))
+            priors.append((row.x + row.width * (before - 0.5), row.y + row.height / 2 + 1))
             names.append((row.x - row.width / 2 + 3, row.y, _cut(name, row.width - 46, layout)))
             numbers.append((row.x + row.width / 2 - 3, row.y, percent(after)))
             text = f"{literal(v)} = {literal(name)}: {decimal(after)}<br>before: {decimal(before)}"
             hover.append((row.x, row.y, text))
+    x, y = map(list, zip(*priors, strict=True))
+    pointers = dots(x, y, "Before any evidence", GREY, "triangle-up", 8, hoverinfo="skip")
     bars = [
         _boxes(tracks, translucent(GREY, 0.1)),
         _boxes(hidden, translucent(BLUE, 0.45), "Probability now"),
         _boxes(observed, translucent(ORANGE, 0.6), "Observed"),
-        {**_boxes(priors, GREY, "Before any evidence"), "visible": bool(result.evidence)},
-        _text(names, 13 * layout.zoom**0.6, "middle right"),
-        _text(numbers, 13 * layout.zoom**0.6, "middle left"),
-        {**_text(hover, 1), "mode": "markers", "opacity": 0, "hoverinfo": "text"},
+        {**pointers, "visible": bool(result.evidence)},
+        _text(names, "middle right"),
+        _text(numbers, "middle left"),
+        {**_text(hover), "mode": "markers", "opacity": 0, "hoverinfo": "text"},
     ]
     return _chart(layout, [*_arrows(layout, layout.routes), *_cards(layout), *bars])
 
@@ -106,8 +110,8 @@ def progress_chart(layout: Layout, result: Elimination, k: int) -> Chart:
     fills = {
         "Asked": (BLUE, [result.variable]),
         "Observed": (ORANGE, list(result.evidence)),
-        "Going": (GREEN, [now]),
-        "Gone": (GREY, [*summed[1:], *result.dropped]),
+        "Summing out": (GREEN, [now]),
+        "Done with": (GREY, [*summed[1:], *result.dropped]),
     }
     return _chart(layout, [*_arrows(layout, layout.routes), *_cards(layout, fills)], legend_rows=2)
 
@@ -117,7 +121,19 @@ def _chart(layout: Layout, traces: list[Spec], legend_rows: int = 1) -> Chart:
     x, y = axis("", (-3, width + 3), visible=False), axis("", (height + 3, -3), visible=False)
     margin = {"l": 2, "r": 2, "t": 4, "b": 12 + 24 * legend_rows}
     drawn = [trace for trace in traces if trace["x"]]
-    return Chart(Panel("", x, y, drawn), margin=margin, showlegend=True)
+    card = _card_width(layout)
+    size = 12 if card < 100 else 13.3 * layout.zoom**0.6
+    letters = min(max(12, *map(len, layout.boxes)), card / (0.55 * size))
+    return FittedChart(
+        Panel("", x, y, drawn), margin=margin, showlegend=True,
+        font={**LAYOUT["font"], "size": size},
+        legend={**LAYOUT["legend"], "font": {"size": 14}},
+        phone_font=min(card * PHONE / width / (0.55 * letters), size),
+    )  # fmt: skip
+
+
+def _card_width(layout: Layout) -> float:
+    return min(box.width for box in layout.boxes.values())
 
 
 def _cards(
@@ -131,14 +147,14 @@ def _cards(
     for name, (color, variables) in (fills or {}).items():
         own = [layout.boxes[v] for v in variables if v in layout.boxes]
         traces.append(_boxes(own, translucent(color, 0.45), name))
-    titles, narrow = [], any(box.width < 100 for box in layout.boxes.values())
+    titles, narrow = [], _card_width(layout) < 100
     for v, box in layout.boxes.items():
         more = tags[v] if tags else f" +{layout.undrawn(v)}" * bool(layout.undrawn(v))
         name = _cut(v, (1.04 if narrow else 0.95) * box.width - 7 * len(more), layout)
         y = box.y - box.height / 2 + (TITLE + 2) * layout.zoom / 2
         titles.append((box.x, y, f"<b>{name}</b>{more}"))
     hover = {"hoverinfo": "text", "hovertext": [literal(v) for v in layout.boxes]}
-    return [*traces, {**_text(titles, 12 if narrow else 13.5 * layout.zoom**0.6), **hover}]
+    return [*traces, {**_text(titles), **hover}]
 
 
 def _arrows(
@@ -171,13 +187,11 @@ def _part(row: Box, share: float) -> Box:
     return row._replace(x=row.x - row.width * (1 - share) / 2, width=row.width * share)
 
 
-def _text(
-    items: Sequence[tuple[float, float, str]], size: float, at: str = "middle center"
-) -> Spec:
+def _text(items: Sequence[tuple[float, float, str]], at: str = "middle center") -> Spec:
     x, y, text = (list(column) for column in zip(*items, strict=True))
     return {
         "x": x, "y": y, "text": text, "mode": "text", "textposition": at, "showlegend": False,
-        "textfont": {"size": size, "color": INK}, "hoverinfo": "skip",
+        "textfont": {"color": INK}, "hoverinfo": "skip",
     }  # fmt: skip
 
 
