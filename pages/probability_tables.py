@@ -13,7 +13,7 @@ VIEWS = {
         "Continuous", "What changes when a variable is continuous?", continuous.draw
     ),
     "parameters": View("Parameters", "How many numbers does a joint need?", parameters.draw),
-    "nets": View("Bayes nets", "How does evidence flow through a Bayes net?", nets.draw),
+    "nets": View("Bayes nets", "What does a Bayes net tell you?", nets.draw),
 }
 
 if __name__ == "__main__":

@@ -79,9 +79,10 @@ class Answer:
             return f"It is a distribution: it sums to 1 over {targets}."
         total = brief(np.sum([p for p in self.values.flat if p == p]))
         if not targets:
+            here = "happen to" if total == "1" else f"sum to {total}"
             return (
                 f"It is not a distribution: each entry has its own condition on {given}, "
-                f"so they need not sum to 1. Here they sum to {total}."
+                f"so they need not sum to 1. Here they {here}."
             )
         event = ", ".join(map(str, self.query.events))
         return f"It is only the part of a distribution where {event}. Its entries sum to {total}."

@@ -33,7 +33,7 @@ def count_rows(
         raise LabError("Choose at least one column, of a table with at least one row.")
     if len({*names, weight}) <= len(names):
         raise LabError("Use each column once: as one variable, or as the weight.")
-    coded = {name: _coded(columns[name], bins, weight is not None) for name in names}
+    coded = {name: code_column(columns[name], bins, weight is not None) for name in names}
     states = {name: own for name, (own, _) in coded.items()}
     size = check_size(states, limit)
     cell = np.ravel_multi_index([c for _, c in coded.values()], [*map(len, states.values())])
@@ -63,7 +63,7 @@ def telling_columns(
     coded = {}
     for name in dict.fromkeys([label, *frame.columns[:200]]):
         try:
-            coded[name] = _coded(sample[name], 3, weight is not None)
+            coded[name] = code_column(sample[name], 3, weight is not None)
         except LabError:
             continue
     classes, y = coded.get(label, ([""], np.zeros(len(sample), dtype=int)))
@@ -80,7 +80,15 @@ def telling_columns(
     return [*best[:1], *[label] * (label in coded and label != weight), *best[1:]]
 
 
-def _coded(column: pd.Series, bins: int | None, weighted: bool) -> tuple[list[str], Ints]:
+def split_at(frame: pd.DataFrame, column: str, threshold: float) -> pd.DataFrame:
+    """The frame, with a column of numbers cut into two states. Gaps stay gaps."""
+    x, split = frame[column].to_numpy(float, na_value=np.nan), frame.copy(deep=False)
+    states = [f"up to {_name(threshold)}", f"over {_name(threshold)}"]
+    split[column] = pd.Categorical.from_codes(np.where(np.isnan(x), -1, x > threshold), states)
+    return split
+
+
+def code_column(column: pd.Series, bins: int | None, weighted: bool) -> tuple[list[str], Ints]:
     """States and each row's place among them. Numbers ascend, and text keeps the file's order."""
     numeric = column.dtype.kind in "fiu"
     ordered = numeric or column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype)

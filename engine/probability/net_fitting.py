@@ -12,7 +12,7 @@ from scipy.special import entr
 from engine.arrays import Floats, Ints
 from engine.errors import LabError
 from engine.probability.conditionals import Parents, parents_first
-from engine.probability.counting import _coded
+from engine.probability.counting import code_column
 from engine.probability.network import BayesNet
 from engine.probability.notation import find, listed, spell
 from engine.probability.table import Table, check_size
@@ -39,7 +39,7 @@ class Sample:
         if not 0 < len(columns) <= MAX_COLUMNS or frame.empty:
             raise LabError(f"Choose from 1 to {MAX_COLUMNS} columns of a table that has rows.")
         names = [find(name, list(frame), "column") for name in columns]
-        coded = {v: _coded(frame[v], bins, weight is not None) for v in names}
+        coded = {v: code_column(frame[v], bins, weight is not None) for v in names}
         states = {v: tuple(own) for v, (own, _) in coded.items()}
         return cls(states, {v: c for v, (_, c) in coded.items()}, _weights(frame, weight))
 

@@ -21,17 +21,21 @@ from engine.probability.table import Table, check_size
 MAX_TYPED = 2_000  # cells
 MAX_TEXT = 500_000  # characters in a link or a file
 MAX_DIGITS = 60  # in the cells' common denominator, and in their total
-HEADINGS = ("probability", "count")
+HEADING = re.compile(r"probability|count(?: \(add (?P<added>.+) to each\))?")  # of the last column
 
 _NAME = r'"(?:[^"]|"")*+"|[^",:;\s](?:[^",:;\n]*[^",:;\s])?'
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """Cells are text, with the last variable changing fastest, and one may be "?"."""
+    """Cells are text, with the last variable changing fastest, and one may be "?".
+
+    With `added`, the cells are counts even if they are not whole, and that is added to each.
+    """
 
     states: dict[str, tuple[str, ...]]
     cells: tuple[str, ...]
+    added: str | None = None
 
     def __post_init__(self) -> None:
         if not self.states or len(self.cells) != check_size(self.states, MAX_TYPED):
@@ -41,11 +45,13 @@ class Sheet:
     def of(cls, table: Table) -> "Sheet":
         """A table's counts if it has them, else its probabilities."""
         check_size(table.states, MAX_TYPED)
-        values = table.values * (table.rows or 1)
-        if not table.exact:
-            values = np.array([Fraction(f"{p:.15g}") for p in values.flat])
-            values = values / values.sum()
-        return cls(table.states, tuple(map(exactly, values.flat)))
+        cells = table.values if table.counts is None else table.counts
+        values = np.array([n if table.exact else Fraction(f"{n:.15g}") for n in cells.flat])
+        if table.counts is None:
+            return cls(table.states, tuple(map(exactly, values / (values.sum() or 1))))
+        plain = not table.alpha and _are_counts(list(values))
+        added = None if plain else exactly(table.alpha)
+        return cls(table.states, tuple(map(exactly, values)), added)
 
     def places(self) -> Iterator[str]:
         """Each cell's name."""
@@ -74,8 +80,9 @@ class Sheet:
     def table(self) -> Table:
         """The joint. Whole numbers that sum to more than 1 are counts."""
         values = self.read()
-        if sum(values) > 1 and all(value.denominator == 1 for value in values):
-            return Table.from_counts(self.states, values)
+        if self.added is not None or _are_counts(values):
+            alpha = read_number(self.added or "0", "What is added to each count")
+            return Table.from_counts(self.states, values, alpha)
         if not any(values):
             raise LabError("Every cell is zero. Type probabilities or counts.")
         check_joint(joint := Table(self.states, values))
@@ -87,7 +94,9 @@ class Sheet:
         return next(((place, p) for cell, place, p in found if cell.strip() == "?"), None)
 
     def normalised(self) -> "Sheet":
-        return Sheet.of(Table(self.states, self.read()).normalise())
+        """The same shares as probabilities, with no counts behind them."""
+        values = self.read() if self.added is None else self.table().values
+        return Sheet.of(Table(self.states, values).normalise())
 
     def variables_text(self) -> str:
         def name(text: str) -> str:
@@ -118,27 +127,31 @@ class Sheet:
             where = {was: old_states[v][at[v]] for v, was in old_names.items()}
             return str(old.restrict(where).values.item())
 
-        return Sheet(states, tuple(map(kept, product(*states.values()))))
+        return Sheet(states, tuple(map(kept, product(*states.values()))), self.added)
 
     def to_link(self) -> str:
-        return orjson.dumps([self.states, *self.cells]).decode()
+        added = [] if self.added is None else [{"add": self.added}]
+        return orjson.dumps([self.states, *self.cells, *added]).decode()
 
     @classmethod
     def from_link(cls, text: str) -> "Sheet":
         try:
             states, *cells = orjson.loads(text[:MAX_TEXT])
             named = {v: tuple(map(str, own)) for v, own in states.items()}
-        except (ValueError, TypeError, AttributeError):
+            added = str(cells.pop()["add"]) if isinstance(cells[-1], dict) else None
+        except (ValueError, TypeError, AttributeError, LookupError):
             raise LabError("The table in this link is damaged. Copy the link again.") from None
-        return cls(named, tuple(map(str, cells)))
+        return cls(named, tuple(map(str, cells)), added)
 
     def to_frame(self) -> pd.DataFrame:
         """One row per cell, for saving. A name that `from_csv` would misread gets a leading '."""
 
         def guarded(name: str) -> str:
-            return "'" * (name.startswith("'") or name in HEADINGS) + name
+            return "'" * bool(name.startswith("'") or HEADING.fullmatch(name)) + name
 
-        heading = HEADINGS[all(cell.isdigit() for cell in self.cells)]
+        heading = "count" if all(cell.isdigit() for cell in self.cells) else "probability"
+        if self.added is not None:
+            heading = f"count (add {self.added} to each)"
         rows = zip(product(*self.states.values()), self.cells, strict=True)
         return pd.DataFrame(
             [[*map(guarded, row), cell] for row, cell in rows],
@@ -154,7 +167,8 @@ class Sheet:
             header, *rows = filter(None, csv.reader(StringIO(content.decode("utf-8-sig"), "")))
         except (ValueError, csv.Error):
             header, rows = [""], []
-        if header[-1] not in HEADINGS or not rows or any(len(r) != len(header) for r in rows):
+        heading = HEADING.fullmatch(header[-1])
+        if not heading or not rows or any(len(r) != len(header) for r in rows):
             raise LabError(
                 "This is not a saved table: that is a UTF-8 CSV file with a column for each "
                 "variable, then one called probability or count."
@@ -167,7 +181,12 @@ class Sheet:
         if len(cells) < len(lines) or len(states) < len(names) - 1:
             raise LabError("This saved table lists the same cell or the same variable twice.")
         check_size(states, MAX_TYPED)
-        return cls(states, tuple(cells.get(row, "0") for row in product(*states.values())))
+        ordered = tuple(cells.get(row, "0") for row in product(*states.values()))
+        return cls(states, ordered, heading["added"])
+
+
+def _are_counts(values: Sequence[Fraction]) -> bool:
+    return sum(values) > 1 and all(value.denominator == 1 for value in values)
 
 
 def _renamed(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:

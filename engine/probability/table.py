@@ -49,12 +49,13 @@ class Table:
     Fraction(15, 16)
     """
 
-    __slots__ = ("counts", "given", "states", "values")
+    __slots__ = ("alpha", "counts", "given", "states", "values")
 
     states: dict[str, tuple[str, ...]]
     values: Cells
     given: tuple[str, ...]
     counts: Cells | None  # the tallies behind a table that was counted from data
+    alpha: Fraction  # what was added to each of them
 
     def __init__(self, states: States, values: Any, given: Iterable[str] = ()) -> None:
         self.states = {str(name): tuple(map(str, own)) for name, own in states.items()}
@@ -62,7 +63,7 @@ class Table:
             if not own or len(set(own)) < len(own):
                 raise LabError(f"{name} needs at least one state, and no state twice.")
         check_size(self.states)
-        self.given, self.counts = self.named(given), None
+        self.given, self.counts, self.alpha = self.named(given), None, Fraction()
         self.values = self._checked(values)
 
     @classmethod
@@ -72,7 +73,7 @@ class Table:
         """A table made of parts that are known to be sound. Nothing is copied."""
         table = object.__new__(cls)
         table.states, table.values, table.given = states, np.asarray(values), given
-        table.counts = None
+        table.counts, table.alpha = None, Fraction()
         return table
 
     @classmethod
@@ -96,17 +97,17 @@ class Table:
         return cls.from_counts(*count_rows(frame, variables, weight, bins, limit), alpha)
 
     @classmethod
-    def from_counts(cls, states: States, counts: Any, alpha: float = 0) -> "Table":
+    def from_counts(cls, states: States, counts: Any, alpha: float | Fraction = 0) -> "Table":
         """Each count's share of the total, after adding `alpha` to each."""
         if not 0 <= alpha < np.inf:
             raise LabError("Smoothing must be a number, 0 or more.")
         tally = cls(states, counts)
         if not tally.values.any():
             raise LabError("Every count is zero, so there is nothing to share out.")
-        smoothed = tally.values + (Fraction(str(alpha)) if tally.exact else alpha)
+        smoothed = tally.values + (Fraction(str(alpha)) if tally.exact else float(alpha))
         table = cls.unchecked(tally.states, smoothed / np.sum(smoothed))
         if tally.values.sum() > 1.001 or (tally.values % 1 == 0).all():  # else they are shares
-            table.counts = tally.values
+            table.counts, table.alpha = tally.values, Fraction(str(alpha))
         return table
 
     @property
@@ -167,6 +168,7 @@ class Table:
         )
         if self.counts is not None:
             table.counts = Table.unchecked(self.states, self.counts).marginal(*kept).values
+            table.alpha = self.alpha * (self.values.size // table.values.size)
         return table
 
     def restrict(self, evidence: Mapping[str, str]) -> "Table":

@@ -54,6 +54,20 @@ def test_explaining_away_and_a_typed_question():
     assert "7079" in prose(lab)
 
 
+def test_edits_that_arrive_together_are_all_kept_and_a_bad_one_is_named():
+    lab = open_link(f"{NETS}&show=edit&net=burglary")
+    for row, text in enumerate(["1/2", "1.5", ".25"]):
+        lab.text_input(key=f"net cell {row} 0").set_value(text)
+    assert "Each row must sum to 1" in prose(lab.run())
+    cells = [lab.text_input(key=f"net cell {row} 1").value for row in range(3)]
+    assert cells == ["0.5", "0.06", "0.75"]
+
+
+def test_names_from_another_net_are_ignored():
+    lab = open_link(f"{NETS}&show=separation&net=burglary&x=%5B%22Smoker%22%5D")
+    assert "Burglary and Earthquake are **d-separated**" in prose(lab)
+
+
 def test_a_cycle_is_refused_and_the_net_is_kept():
     lab = open_link(f"{NETS}&show=edit&net=burglary&variable=Burglary")
     lab.multiselect[0].set_value(["Alarm"]).run()
@@ -100,13 +114,12 @@ def test_clicking_a_bar_sets_evidence_and_again_clears_it(page, url):
 
 def test_three_cells_edited_in_a_row_travel_in_the_link(page, url):
     visit(page, f"{url}/{NETS}&net=burglary&show=edit")
-    for row, text in enumerate(["1/2", ".3", "0.25"]):
-        grid = page.locator("[data-testid=stDataFrame] .dvn-scroller").first
-        box = grid.bounding_box()
-        page.mouse.dblclick(box["x"] + 0.65 * box["width"], box["y"] + 35 * row + 52, delay=50)
-        page.locator(".gdg-input").fill(text)
-        page.keyboard.press("Enter")
-        settle(page)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    page.get_by_role("textbox", name="P(yes)").first.select_text()
+    for text in ["1/2", ".3", "0.25"]:
+        page.keyboard.type(text, delay=40)
+        page.keyboard.press("Tab")
+    page.wait_for_url("**0.25**")
     visit(page, page.url)
     page.get_by_role("button", name="Open or save BIF").click()
     with page.expect_download() as download:

@@ -8,14 +8,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from engine.errors import LabError
+from engine.probability.independence import independence
 from engine.probability.sheet import Sheet
+from engine.probability.table import Table
 from engine.probability.worked import EXAMPLES
 from ui.downloads import to_csv
 
 AWKWARD = ["=1+1", "01", "1", "NA", "'=x", "'", "-1", "@a", " a ", "a,b", '"', "count", "a\nb", ""]
-names = st.sampled_from(AWKWARD) | st.text(
-    st.characters(codec="utf-8", exclude_characters="\r"), max_size=4
-)
+AWKWARD += ["a\rb", "\r", "count (add 1 to each)"]
+names = st.sampled_from(AWKWARD) | st.text(st.characters(codec="utf-8"), max_size=4)
 variables = st.dictionaries(
     names, st.lists(names, min_size=1, max_size=3, unique=True).map(tuple), min_size=1, max_size=3
 )
@@ -71,6 +72,22 @@ def test_a_table_survives_its_link_its_file_and_its_editor(states, counted):
         opened = again.table()
         assert list(opened.states.items()) == list(states.items())
         assert (opened.values.tolist(), opened.rows) == (table.values.tolist(), table.rows)
+
+
+@pytest.mark.parametrize("alpha", [0, 0.5, 1])
+@pytest.mark.parametrize("counts", ["3 1 1 3", "2.5 1/3 0 7", "1 0 0 0", [2.5, 0.125, 0.0, 7.0]])
+def test_counted_data_is_still_tested_after_saving(counts, alpha):
+    counts = counts.split() if isinstance(counts, str) else counts
+    table = Table.from_counts({"A": "ab", "B": "xy"}, counts, alpha)
+    sheet = Sheet.of(table)
+    for again in (Sheet.from_link(sheet.to_link()), Sheet.from_csv(to_csv(sheet.to_frame()))):
+        opened = again.table()
+        assert opened.as_floats().values == pytest.approx(table.as_floats().values, abs=1e-15)
+        assert independence(opened, ["A"], ["B"]).test == independence(table, ["A"], ["B"]).test
+    assert Sheet.of(table.marginal("A")).table().as_floats().values == pytest.approx(
+        table.marginal("A").as_floats().values
+    )
+    assert sheet.normalised().table().values.tolist() == opened.values.tolist()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Editing and asking in a real browser."""
 
+from itertools import combinations
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
@@ -46,7 +47,20 @@ def test_three_edits_in_a_row_survive_leaving_saving_and_opening(page, url, tmp_
     assert (linked(page.url).states, linked(page.url).read()) == (edited.states, edited.read())
 
 
+def test_no_label_touches_another_on_a_phone(page, url):
+    page.set_viewport_size({"width": 390, "height": 900})
+    visit(page, f"{url}/probability-tables?table=berkeley")
+    boxes = page.locator(".annotation-text").evaluate_all(
+        "labels => labels.map(label => label.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) > 20
+    for a, b in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+        assert across <= 0 or down <= 3  # a box is taller than its letters
+
+
 def test_a_matrix_keeps_its_labels_after_a_scalar(page, url):
     visit(page, f"{url}/probability-tables?table=eight-rows&q=P(y=1)")
     page.get_by_role("button", name="P(y | x)").click()
-    expect(page.locator(".textpoint text[data-unformatted='0']")).to_have_count(4, timeout=30_000)
+    expect(page.locator(".annotation text[data-unformatted='0']")).to_have_count(4, timeout=30_000)

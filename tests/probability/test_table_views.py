@@ -41,6 +41,15 @@ def test_titanic_opens_on_sex_and_survived(reference):
     assert list(results(click(lab, "P(Sex)"))[-1].values) == [F(577, 891), F(314, 891)]
 
 
+@pytest.mark.parametrize("view", [{"view": "ask"}, {"view": "nets", "net": "data"}])
+def test_a_threshold_set_on_another_page_splits_the_label(view):
+    upload = Upload(b"kind,score\n" + b"a,1\na,5\nb,6\nb,9\nb,\n" * 3, "scores.csv")
+    settings = {"data": "upload", "data.label": "score", "data.threshold": "5", **view}
+    result = results(open_tables(settings, upload=upload))[-1]
+    states = (result.joint if view["view"] == "ask" else result.net).states
+    assert states["score"] == ("up to 5", "over 5", "missing")
+
+
 def test_a_table_that_does_not_sum_to_one_can_be_normalised():
     lab = open_tables(typed({"A": ("x", "y")}, "0.7", "0.4"))
     assert "1 too much" in prose(lab)

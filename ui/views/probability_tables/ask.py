@@ -1,13 +1,15 @@
 """Type a question about the table, and step through its answer."""
 
+import re
+
 import streamlit as st
 
 from engine.errors import LabError
 from engine.figures.probability_tables.ask import ask_chart, joint_chart
 from engine.probability.answer import Answer
 from engine.probability.events import Is, Not
-from engine.probability.notation import in_full, listed, spell_probability
-from engine.probability.query import Query, parse_query
+from engine.probability.notation import in_full, listed, spell, spell_probability
+from engine.probability.query import Query, parse_query, true_state
 from engine.probability.table import Table
 from engine.probability.worked import EXAMPLES
 from ui import controls, escape, link, run
@@ -15,7 +17,7 @@ from ui.cache import compute
 from ui.layout import details, facts, maths, more, panel, say, show
 from ui.views.probability_tables.source import choose_table, hold_message, note_table
 
-ROOMY = 150  # a larger joint is summed down to the variables in the question
+ROOMY = 72  # a larger joint is summed down to the variables in the question
 FORMS = {
     "auto": "Whatever fits",
     "decimals": "Decimals",
@@ -73,11 +75,10 @@ def _parsed(text: str, table: Table) -> Query | None:
 
 def _question(table: Table) -> str:
     """The query box, and beside it the marginals and conditionals of the first two variables."""
-    first, *second = ((v,) for v in table.variables[:2])
-    quick = [Query(first)]
+    first, *second = map(spell, table.variables[:2])  # bare, as a student would type them
+    texts = [f"P({first})"]
     for other in second:
-        quick += [Query(other), Query(first, given=other), Query(other, given=first)]
-    texts = [query.text(table.states) for query in quick]
+        texts += [f"P({other})", f"P({first} | {other})", f"P({other} | {first})"]
     example = EXAMPLES.get(run.current().controls["table"].value)
 
     typed = link.get("q")
@@ -86,13 +87,14 @@ def _question(table: Table) -> str:
         link.put("q", None)  # it was about the table before this one
     st.session_state["asked"] = (table.states, link.get("q"))
 
-    above, row = st.container(), st.container(horizontal=True, vertical_alignment="center")
-    with row if len("".join(texts)) < 75 else above:
+    letters = len("".join(texts))
+    box, row = st.columns([100 - letters, 25 + letters]) if letters < 60 else (st.container(),) * 2
+    with box:
         usual = example.query if example else texts[-1]
         text = controls.text(
             "Question", "q", usual, label_visibility="collapsed", placeholder=usual
         )
-    with row:
+    with row.container(horizontal=True, vertical_alignment="center"):
         for i, asked in enumerate(texts):
             label = escape.markdown(asked[:60])
             st.button(label, f"quick {i}", on_click=link.put, args=["q", asked], type="tertiary")
@@ -119,7 +121,10 @@ def _menus(table: Table, query: Query) -> None:
     for side, parts in {"Probability of": left, "Given": right}.items():
         st.session_state[f"menu {side}"] = list(dict.fromkeys(parts))
         choices = list(dict.fromkeys([*options, *parts]))
-        st.multiselect(side, choices, key=f"menu {side}", on_change=rewrite, placeholder="nothing")
+        st.multiselect(
+            side, choices, key=f"menu {side}", on_change=rewrite, placeholder="nothing",
+            format_func=lambda part: re.sub(r"=\*$", ", each state", part),
+        )  # fmt: skip
 
 
 def _summary(answer: Answer) -> str:
@@ -129,6 +134,8 @@ def _summary(answer: Answer) -> str:
     else:
         axes = escape.markdown(" × ".join(answer.table.variables))
         result = f"{asked} is a **{answer.shape}** over {axes}."
+    if any(true_state(own) for own in answer.table.states.values()):
+        result += " The star stands for each state."
     if answer.undefined:
         result += " It is undefined (–) where the condition has probability zero."
     return f"{result} {escape.markdown(answer.sums)}"

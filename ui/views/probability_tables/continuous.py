@@ -7,13 +7,13 @@ from engine.probability.densities import REACH, SHAPES, shrink_interval, slice_g
 from engine.probability.notation import decimal
 from ui import controls, link
 from ui.cache import compute
-from ui.layout import facts, maths, panel, say, show
+from ui.layout import choose_part, facts, maths, panel, say, show
 
 PARTS = {"interval": "An interval", "slice": "Two variables"}
 
 
 def draw() -> None:
-    part = controls.buttons("Part", "show", PARTS, label_visibility="collapsed")
+    part = choose_part(PARTS)
     {"interval": _interval, "slice": _slice}[part]()
 
 

@@ -1,7 +1,11 @@
 """Type a table: its variables in a box, its cells in a box each. The link holds the result."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import product
+from typing import Any
 
 import streamlit as st
 
@@ -59,7 +63,6 @@ def _edit_variables(sheet: Sheet) -> None:
 
 
 def _edit_cells(sheet: Sheet) -> None:
-    """Plain text boxes, because `st.data_editor` drops a quick edit while the browser is busy."""
     places, start = list(product(*sheet.states.values())), 0
     if len(places) > PAGE:
         pages = {str(i): f"from {', '.join(places[i])}" for i in range(0, len(places), PAGE)}
@@ -69,12 +72,22 @@ def _edit_cells(sheet: Sheet) -> None:
         now = _latest(sheet)
         if now.states == sheet.states:
             cell = st.session_state[f"cell {i}"]
-            keep(Sheet(now.states, (*now.cells[:i], cell, *now.cells[i + 1 :])))
+            keep(replace(now, cells=(*now.cells[:i], cell, *now.cells[i + 1 :])))
 
-    st.caption("In each cell: 0.15, 1/6, a count, or one ? to solve for. Tab moves on.")
+    if sheet.added is None:
+        st.caption("In each cell: 0.15, 1/6, a count, or one ? to solve for. Tab moves on.")
+    else:
+        smoothed = f", and {sheet.added[:20]} is added to it" * (sheet.added != "0")
+        st.caption(escape.markdown(f"Each cell is a count{smoothed}. Tab moves on."))
+        st.button("Turn into probabilities", type="tertiary", on_click=normalise, args=[sheet])
     with st.container(horizontal=True, height=270 if len(places) > 8 else "content"):
         for i in range(start, min(start + PAGE, len(places))):
-            if st.session_state.get(f"cell {i}") != sheet.cells[i]:
-                st.session_state[f"cell {i}"] = sheet.cells[i]
             label = ", ".join(map(escape.markdown, places[i])) or "cell"
-            st.text_input(label, key=f"cell {i}", on_change=changed, args=[i], width=104)
+            cell_box(label, f"cell {i}", sheet.cells[i], partial(changed, i), width=104)
+
+
+def cell_box(label: str, key: str, text: str, changed: Callable[[], None], **look: Any) -> None:
+    """A plain text box, because `st.data_editor` drops a quick edit while the browser is busy."""
+    if st.session_state.get(key) != text:  # setting it every time would wipe what is being typed
+        st.session_state[key] = text
+    st.text_input(label, key=key, on_change=changed, **look)

@@ -1,22 +1,24 @@
 """Edit a net: its variables, its arrows and the rows of one table."""
 
-from itertools import product
+from functools import partial
+from itertools import chain, islice, product
 
-import pandas as pd
 import streamlit as st
 
 from engine.figures.probability_tables.net_layout import arrange
 from engine.figures.probability_tables.nets import HALF, family_chart
 from engine.probability import net_edits
-from engine.probability.network import BayesNet
-from engine.probability.notation import brief, spell, spell_probability
+from engine.probability.events import Is
+from engine.probability.notation import brief, spell, spell_assignment, spell_probability
 from engine.probability.parameter_growth import net_counts
 from ui import controls, escape, link
 from ui.cache import compute
 from ui.layout import facts, maths, panel, say, show, warn
+from ui.views.probability_tables.editor import PAGE, cell_box
 from ui.views.probability_tables.net_picker import Chosen, choose_parents, footnote, refusal
 
-MOST_ROWS = 256
+MOST_ROWS = 256  # of a table that is only shown
+MOST_BOXES = 3  # side by side in a row
 
 
 def draw(chosen: Chosen) -> None:
@@ -80,43 +82,50 @@ def _variable_controls(chosen: Chosen, v: str) -> None:
 
 
 def _table(chosen: Chosen, v: str) -> None:
-    """The last state's column is worked out, so a row always sums to 1."""
     net = chosen.net
     parents, states = net.parents[v], net.states[v]
-    settings = product(*(net.states[u] for u in parents))
-    numbers = net[v].values.reshape(-1, len(states))
-    rows = [[*s, *map(brief, row)] for s, row in zip(settings, numbers[:MOST_ROWS], strict=False)]
-    titles = [*parents, *(f"P({state})" for state in states)]
-    ids = [str(i) for i in range(len(titles))]
-    locked = chosen.fitted or numbers.size > net_edits.MAX_EDITED
-    key = f"net table {st.session_state.setdefault('net table version', 0)}"
-
-    def edited() -> None:
-        def change(net: BayesNet) -> BayesNet:
-            for row, cells in st.session_state[key]["edited_rows"].items():
-                typed = {int(i) - len(parents): text or "0" for i, text in cells.items()}
-                net = net_edits.with_cells(net, v, int(row), typed)
-            return net
-
-        chosen.edit(change)
-        st.session_state["net table version"] += 1  # the next editor starts from the new table
-
     st.markdown(f"**{escape.markdown(spell_probability([spell(v)], map(spell, parents)))}**")
-    st.data_editor(
-        pd.DataFrame(rows, columns=ids),
-        key=key,
-        on_change=edited,
-        hide_index=True,
+    settings = list(islice(product(*(net.states[u] for u in parents)), MOST_ROWS))
+    numbers = net[v].values.reshape(-1, len(states))
+    rows = [list(map(brief, row)) for row in numbers[:MOST_ROWS]]
+    if not chosen.fitted and numbers.size <= net_edits.MAX_EDITED:
+        _boxes(chosen, v, settings, rows)
+        st.caption("Type a decimal or a fraction. The last state takes what is left of 1.")
+        return
+    titles = [*parents, *(f"P({state})" for state in states)]
+    st.dataframe(
+        {str(i): column for i, column in enumerate(zip(*map(chain, settings, rows), strict=True))},
         height=min(35 * len(rows) + 38, 318),
-        column_config={i: st.column_config.TextColumn(t) for i, t in zip(ids, titles, strict=True)},
-        disabled=locked or [*ids[: len(parents)], ids[-1]],
+        column_config={str(i): st.column_config.TextColumn(t) for i, t in enumerate(titles)},
     )
-    if not locked:
-        st.caption("Type a decimal or a fraction. The last column takes what is left of 1.")
-    else:
-        why = (
-            "These numbers are counted from the data."
-            if chosen.fitted
-            else "This table is too large to edit here."
-        )
-        st.caption(why + f" The first {MOST_ROWS} rows are shown." * (len(numbers) > MOST_ROWS))
+    why = "These numbers are counted from the data." if chosen.fitted else "Too large to edit here."
+    st.caption(why + f" The first {MOST_ROWS} rows are shown." * (len(numbers) > MOST_ROWS))
+
+
+def _boxes(chosen: Chosen, v: str, settings: list[tuple[str, ...]], rows: list[list[str]]) -> None:
+    """The last state's number is worked out, so a row always sums to 1."""
+    parents, (*free, last) = chosen.net.parents[v], chosen.net.states[v]
+    names = [spell_assignment(dict(zip(parents, s, strict=True))) for s in settings]
+    start, page = 0, max(PAGE // (len(free) + 1), 1)
+    if len(rows) > page:
+        pages = {str(i): f"from {names[i]}" for i in range(0, len(rows), page)}
+        start = int(controls.menu("Rows", "from", pages, label_visibility="collapsed"))
+    shown = range(start, min(start + page, len(rows)))
+
+    def changed(row: int, column: int) -> None:
+        typed = {column: st.session_state[f"net cell {row} {column}"] or "0"}
+        chosen.edit(lambda net: net_edits.with_cells(net, v, row, typed))
+
+    lines = len(shown) * -(-(len(free) + 1) // MOST_BOXES)
+    with st.container(height=330 if lines > 4 else "content", border=False):
+        for row in shown:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                if parents:
+                    given = (str(Is(u, s)) for u, s in zip(parents, settings[row], strict=True))
+                    st.caption("  \n".join(map(escape.markdown, given)), width=130)
+                for column, state in enumerate([*free, last]):
+                    cell_box(
+                        f"P({escape.markdown(state)})", f"net cell {row} {column}",
+                        rows[row][column], partial(changed, row, column),
+                        width=88, disabled=state == last,
+                    )  # fmt: skip

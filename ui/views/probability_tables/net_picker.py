@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import orjson
 import streamlit as st
 
-from engine.data.roles import propose_label, propose_weight
 from engine.errors import LabError
 from engine.probability import net_edits
 from engine.probability.classic_nets import CLASSICS, classic_net
@@ -19,6 +18,12 @@ from ui.calls import Upload
 from ui.data_picker import choose_frame
 from ui.downloads import download
 from ui.layout import more, panel
+from ui.views.probability_tables.columns import (
+    choose_label,
+    choose_smoothing,
+    choose_weight,
+    usual_weight,
+)
 
 # Settings that name a net's variables, and so mean nothing for the next net.
 NAMING = (
@@ -55,12 +60,14 @@ class Chosen:
     def edit(self, change: Callable[[BayesNet], BayesNet]) -> bool:
         """From a callback: keep a change in the link, or else say why it cannot be made."""
         key = f"net.{self.source}"
+        edits = link.get(key) or ""
         try:
-            net = change(self.typed)
             if self.source == "data":
+                net = change(self.typed)
                 moved = {v: own for v, own in net.parents.items() if own != self.net.parents[v]}
-                text = orjson.dumps(net_edits.read_arrows(link.get(key) or "") | moved).decode()
-            else:
+                text = orjson.dumps(net_edits.read_arrows(edits) | moved).decode()
+            else:  # from the link, which holds any edit that has arrived since the net was drawn
+                net = change(net_edits.apply_edits(self.base, edits))
                 text = net_edits.write_edits(self.base, net)
         except LabError as error:
             st.session_state["net refusal"] = str(error)
@@ -78,8 +85,9 @@ def choose_net() -> Chosen:
         source = controls.menu("Net", "net", names, "asia", then=_forget_names)
         files = st.popover("Open or save BIF", width="stretch")
         files.file_uploader("A net in BIF", key="net uploader", on_change=_keep_upload)
+        undo = st.container()
         if edits := link.get(f"net.{source}") or "":
-            st.button(
+            undo.button(
                 "Undo all edits", type="tertiary", on_click=link.put, args=[f"net.{source}", None]
             )
     if link.get("net") == "upload" and not upload:
@@ -97,10 +105,10 @@ def choose_net() -> Chosen:
         with more():
             help_ = "The data needs a column for each variable, holding its states."
             fit = controls.switch("Fit the tables to the data", "net.fit", help=help_)
-            alpha = _smoothing() if fit else 0.0
+            alpha = choose_smoothing("net.alpha", 1.0) if fit else 0.0
         if fit:
             frame = choose_frame()
-            net = compute(refit, typed, frame, compute(propose_weight, frame), alpha)
+            net = compute(refit, typed, frame, usual_weight(frame), alpha)
     with files:
         download("Save this net", "net.bif", net.to_bif)
     return Chosen(source, base, typed, net)
@@ -150,14 +158,10 @@ def footnote(chosen: Chosen, drawn: Sequence[str], around: Sequence[str], *hints
 
 
 def _from_data(edits: str) -> BayesNet:
-    frame = choose_frame()
+    frame, label = choose_label(choose_frame())
     columns = [str(name) for name in frame]
-    label, usual_weight = compute(propose_label, frame), compute(propose_weight, frame)
     with more():
-        weights = {"": "Each row counts once"} | {
-            c: c for c in columns if frame[c].dtype.kind in "fiu"
-        }
-        weight = controls.menu("Weight", "data.net_weight", weights, usual_weight or "") or None
+        weight = choose_weight(frame, "data.net_weight")
         telling = compute(telling_columns, frame, label, weight, 4)
         chosen = controls.several(
             "Columns, the root first", "data.net", [c for c in columns if c != weight],
@@ -165,7 +169,7 @@ def _from_data(edits: str) -> BayesNet:
         )  # fmt: skip
         shape = controls.menu("Arrows to start from", "net.shape", SHAPES)
         bins = controls.slider("Bins for numbers", "net.bins", 2, 6, 3)
-        alpha = _smoothing()
+        alpha = choose_smoothing("net.alpha", 1.0)
     arrows = {
         v: [u for u in own if u in chosen]
         for v, own in net_edits.read_arrows(edits).items()
@@ -174,10 +178,6 @@ def _from_data(edits: str) -> BayesNet:
     return compute(
         fit_net, compute(Sample.from_frame, frame, chosen, weight, bins), shape, arrows, alpha
     )
-
-
-def _smoothing() -> float:
-    return controls.ladder("Added to every count", "net.alpha", [0.0, 0.1, 0.5, 1.0, 5.0], 1.0)
 
 
 def _forget_names() -> None:

@@ -19,22 +19,21 @@ from engine.probability.notation import decimal, listed
 from engine.probability.parameters import Count
 from ui import controls, escape, link
 from ui.cache import compute
-from ui.layout import details, facts, maths, more, panel, say, show, warn
+from ui.layout import choose_part, details, facts, maths, more, panel, say, show, warn
 from ui.views.probability_tables import net_editor
 from ui.views.probability_tables.net_picker import Chosen, choose_net, footnote
 
 PARTS = {
-    "evidence": "Set evidence",
+    "evidence": "Evidence",
     "separation": "d-separation",
-    "elimination": "Variable elimination",
-    "edit": "Edit arrows and tables",
+    "elimination": "Elimination",
+    "edit": "Edit",
 }
 md = escape.markdown
 
 
 def draw() -> None:
-    with panel():
-        part = controls.menu("Show", "show", PARTS)
+    part = choose_part(PARTS)
     parts = {"separation": _separation, "elimination": _elimination, "edit": net_editor.draw}
     parts.get(part, _posteriors)(choose_net())
 
@@ -128,10 +127,10 @@ def _answer(net: BayesNet, question: str) -> str | None:
 def _separation(chosen: Chosen) -> None:
     net, (x, y) = chosen.net, _pair(chosen)
     if len(net) < 2:
-        raise LabError("A path needs two variables. Add one under “Edit arrows and tables”.")
+        raise LabError("A path needs two variables. Add one under “Edit”.")
     with panel():
-        xs = controls.several("Is", "x", list(net), [x])
-        ys = controls.several("independent of", "y", list(net), [y])
+        xs = controls.several("Is", "x", list(net), [x], placeholder=x) or [x]
+        ys = controls.several("independent of", "y", list(net), [y], placeholder=y) or [y]
         given = controls.several(
             "once these are observed?",
             "given",

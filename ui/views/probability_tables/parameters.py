@@ -16,21 +16,20 @@ from engine.probability.parameter_growth import (
 from ui import controls, escape, link
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import details, facts, maths, more, panel, say, show, warn
+from ui.layout import choose_part, details, facts, maths, more, panel, say, show, warn
 from ui.views.probability_tables.net_picker import choose_net, choose_parents, footnote, refusal
 
 PARTS = {
-    "authors": "Who wrote this text?",
+    "authors": "Authors",
     "variables": "N variables",
     "network": "Any network",
-    "data": "Fit on the chosen data",
+    "data": "Fit to data",
 }
 SIZES = [*range(1, 13), 15, 20, 25, 30, 50, 100, 300, 1000]
 
 
 def draw() -> None:
-    with panel():
-        part = controls.menu("Show", "show", PARTS)
+    part = choose_part(PARTS)
     {"authors": _authors, "variables": _variables, "network": _network, "data": _data}[part]()
 
 
@@ -111,7 +110,7 @@ def _network() -> None:
     say(
         f"This net needs **{result.counts['Network'].short}** numbers, where the full joint needs "
         f"**{result.counts['Full joint'].short}**. The table of {escape.markdown(v)} takes "
-        f"{escape.markdown(net.parameters_of(v))} of them."
+        f"{net.parameters_of(v).short} of them."
     )
     footnote(chosen, list(layout.boxes), [v], "Beside each name is the count for its table.")
     _working(result)

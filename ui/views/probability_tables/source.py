@@ -2,16 +2,14 @@
 
 from contextlib import suppress
 
-import orjson
 import pandas as pd
 import streamlit as st
 
-from engine.data.roles import propose_label, propose_weight
 from engine.errors import LabError
 from engine.figures.probability_tables.ask import joint_chart
 from engine.probability.counting import telling_columns
 from engine.probability.notation import in_full
-from engine.probability.sheet import HEADINGS, MAX_TYPED, Sheet
+from engine.probability.sheet import HEADING, MAX_TYPED, Sheet
 from engine.probability.table import Table
 from engine.probability.worked import EXAMPLES, worked_example
 from ui import controls, data_upload, escape, link, run
@@ -20,6 +18,7 @@ from ui.data_picker import choose_frame
 from ui.downloads import download_csv
 from ui.layout import facts, more, show
 from ui.views.probability_tables import editor
+from ui.views.probability_tables.columns import choose_label, choose_smoothing, choose_weight
 
 SOURCES = {
     "data": "Columns of my data",
@@ -65,7 +64,7 @@ def note_table(table: Table) -> None:
     if source in EXAMPLES and EXAMPLES[source].credit:
         st.caption(EXAMPLES[source].credit)
     elif table.counts is not None:
-        smoothed = "" if table.rows or not link.get("table.alpha") else ", then smoothed"
+        smoothed = ", then smoothed" * bool(table.alpha)
         st.caption(f"The table is counted from {float(table.counts.sum()):,.10g} rows{smoothed}.")
 
 
@@ -86,16 +85,15 @@ def _follow_new_data() -> None:
 
 def _count(frame: pd.DataFrame, columns: int) -> Table:
     names = list(map(str, frame.columns))
-    if link.get("data") == "upload" and names[-1] in HEADINGS and "upload" in st.session_state:
+    saved = HEADING.fullmatch(names[-1])
+    if link.get("data") == "upload" and saved and "upload" in st.session_state:
         with suppress(LabError):  # anything but a saved table is counted like other data
             return compute(compute(Sheet.from_csv, st.session_state["upload"]).table)
-    label = link.get("data.label")
-    label = label if label in names else compute(propose_label, frame)
+    frame, label = choose_label(frame)
     with more():
-        options = {"": "None: each row counts once", **{n: n for n in names}}
-        weight = controls.menu("Weight", "table.weight", options, _usual_weight(frame)) or None
+        weight = choose_weight(frame, "table.weight")
         bins = controls.slider("Bins for numbers", "table.bins", 2, 10, 3)
-        alpha = controls.ladder("Add to every count", "table.alpha", [0.0, 0.1, 0.5, 1.0, 5.0], 0.0)
+        alpha = choose_smoothing("table.alpha", 0.0)
     usual = compute(telling_columns, frame, label, weight, columns - 1)
     with run.current().places["data"]:
         chosen = controls.several(
@@ -110,14 +108,6 @@ def _count(frame: pd.DataFrame, columns: int) -> Table:
         alpha=alpha,
         limit=MAX_TYPED,
     )
-
-
-def _usual_weight(frame: pd.DataFrame) -> str | None:
-    """The column that the visitor made the weight on another page, or else the lab's guess."""
-    with suppress(ValueError, AttributeError, StopIteration):
-        roles = orjson.loads(link.get("data.roles") or "{}")
-        return next(str(name) for name, role in roles.items() if role == "weight")
-    return compute(propose_weight, frame)
 
 
 def _read(sheet: Sheet) -> Table:
