@@ -126,6 +126,7 @@ def test_a_second_file_without_a_needed_column_gets_a_message():
         ("xor", lambda f: f["validation_error"] < 0.1 < 0.4 < f["pinned_validation_error"]),
         ("network-from-zero", lambda f: f["train_loss"] < 0.2 < 0.69 < f["pinned_train_loss"]),
         ("network-not-convex", lambda f: abs(f["train_loss"] - f["pinned_train_loss"]) > 0.1),
+        ("network-not-convex", lambda f: f["status"] == f["pinned_status"] == "converged"),
         ("overfitting", lambda f: f["validation_error"] > f["pinned_validation_error"] + 0.05),
         ("sealed-test", lambda f: f["value"] > f["on_train"]),
         ("distribution-shift", lambda f: f["worst"] > 3 * f["error"]),

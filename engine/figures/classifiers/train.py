@@ -44,6 +44,7 @@ def _regions(result: Timeline, name: str, legend: bool) -> Panel:
         trace["frames"] = [trace["frames"][k] for k in result.at[name]]
     train, held = split.train, split.validation
     marks = points(plane, picture.shown(train.X), train.y, train.classes, legend)
+    del marks[len(train.classes) :]  # the legend has no room for the note on sampling
     X, y = _some(held, MOST_POINTS // 3)
     hollow = _hollow(plane.project(picture.shown(X)), y, legend)
     return plane_panel(name, plane, [field, *marks, *hollow, edge], 1.45 if _alone(result) else 1.1)

@@ -66,9 +66,12 @@ Others store the transpose. Adding the same vector to every row of $W$ changes n
     )
 
 
+def _standardised(data: Dataset) -> bool:
+    return data.standardize and "number" in data.roles.values()
+
+
 def _units(fitted: Fitted) -> str:
-    rescaled = fitted.train.standardize and "number" in fitted.train.roles.values()
-    inputs = "standardised inputs" if rescaled else "the inputs as they are"
+    inputs = "standardised inputs" if _standardised(fitted.train) else "the inputs as they are"
     return f"These weights are for {inputs}, with an L2 penalty of {fitted.recipe.l2:g}."
 
 
@@ -89,6 +92,8 @@ def _row(data: Dataset) -> None:
         f"Row {number:,} is labelled {label}. The model puts {leader} **{abs(lead):.2f}** "
         f"{'ahead of' if lead > 0 else 'behind'} {rival}, and {escape.markdown(row.names[top])} "
         f"counts most: {strongest:+.2f}."
+        + " Numbers are standardised, so a negative value is one below its mean."
+        * (_standardised(data) and recipe.model != "mlp")
     )
     with details("The row in the file"):
         st.dataframe(data.frame.iloc[[number - 1]], hide_index=True)
@@ -124,7 +129,7 @@ def _odds(data: Dataset) -> None:
         )
     table = odds.numbers().dropna(axis=1, how="all").set_index("input")
     shown = table.iloc[[0, *(1 + figures.largest((odds.theta * odds.steps)[1:]))]]
-    cells = shown.map("{:.7g}".format).replace({"nan": "unknown", "inf": "too large"})
+    cells = shown.map(plain, digits=7).replace({"nan": "unknown", "∞": "too large"})
     st.table(cells.rename(index=escape.markdown))
     if len(shown) < len(table):
         details(f"All {len(table):,} weights").dataframe(table)

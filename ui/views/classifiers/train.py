@@ -11,6 +11,7 @@ from engine.classify.recipe import Recipe
 from engine.classify.studies.train import MOST_ROWS, Timeline, Training, timeline, train
 from engine.data import Dataset, can_edit
 from engine.figures.classifiers.train import train_chart
+from engine.figures.regions import MOST_POINTS
 from engine.optimize import Solver
 from ui import controls, escape, link, run, solver_controls
 from ui.cache import compute
@@ -138,6 +139,8 @@ def _caveats(result: Timeline) -> None:
             "The model uses every input. The shading shows it on this plane alone, so a row off "
             "the plane may get a different prediction from the colour beneath it."
         )
+    if (n := len(result.split.train.y)) > MOST_POINTS:
+        notes.append(f"The picture shows a sample of the {n:,} training rows.")
     if any(training.sampled for training in result.runs.values()):
         notes.append(f"The curves use {MOST_ROWS:,} rows each; the final figures use every row.")
     if notes:
