@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 import pytest
+from streamlit.util import calc_hash
 
 from engine.data import Dataset, reading
 from tests import browser as driver
@@ -77,6 +78,9 @@ def test_an_upload_is_parsed_once_and_stays_in_its_session(monkeypatch):
     send(lab, TABLE)
     lab.selectbox(key=":data.label").select("kind").run()
     assert (chosen(lab).label, chosen(lab).features) == ("kind", ["x", "y"])
+    lab._page_hash = calc_hash("classifiers")
+    assert last_run(lab.run()).page == "classifiers"
+    assert chosen(lab).label == "kind"
     assert len(parses) == 1
     assert set(cache._SHARED.results) <= set(shared)
 

@@ -247,6 +247,7 @@ def test_a_doubtful_reading_is_noted(text, note):
         "400,410,420,class\n0.5,0.6,0.7,a\n0.1,0.2,0.4,b\n0.3,0.1,0.2,a",
         "spam,text\nspam,win cash now\nham,see you at five\nham,ok then",
         "x,y\r\n1,a\r\n3,b\x1a",
+        "wait\n~0.5\n1.25\n3\n2.75",
     ],
 )
 def test_each_line_under_the_header_is_a_row(text):
@@ -348,3 +349,12 @@ def test_arff():
     )
     expected = {"the x": [1.5, NAN, 0], "grade": ["2", "1", "1"], "say": ["it's, so", "b", "c"]}
     pd.testing.assert_frame_equal(frame, pd.DataFrame(expected))
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("broken", [0, 1, 60_000])
+def test_a_large_file_with_late_line_breaks_in_its_cells(tmp_path, end, broken):
+    cells = ["a, b"] * 120_000 + [f"7{end}8,b{end}9"] * broken
+    text = f"x,y{end}" + "".join(f'{k},"{cell}"{end}' for k, cell in enumerate(cells))
+    (path := tmp_path / "large.csv").write_bytes(text.encode())
+    assert read_table(path).to_dict("list") == {"x": list(range(len(cells))), "y": cells}

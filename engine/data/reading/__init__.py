@@ -4,6 +4,7 @@ A format (`delimited`, `workbook`, `arff`) gives rows of text. `layout` finds th
 gathers the rows beneath it into columns, and `cells` decides what each column holds.
 """
 
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,7 @@ import pandas as pd
 from engine.data.limits import MOST_BYTES
 from engine.data.reading import arff, delimited, workbook
 from engine.data.reading.cells import to_frame
+from engine.data.reading.mending import BLOCK, Text
 from engine.errors import LabError
 
 
@@ -35,12 +37,12 @@ def read_table(
     content = _content(source)
     if decimal not in (None, ".", ","):
         raise LabError("The decimal mark must be a point or a comma.")
-    if content.startswith(workbook.SIGNATURES):
-        grid = workbook.read(content, sheet, header)
+    if content[:4] in workbook.SIGNATURES:
+        grid = workbook.read(content[:], sheet, header)
     else:
         text, used = delimited.decode(content, encoding)
         grid = (
-            arff.read(text)
+            arff.read(text[:])
             if arff.START.match(text)
             else delimited.read(text, separator, header, decimal)
         )
@@ -52,7 +54,7 @@ def read_table(
     return frame
 
 
-def _content(source: str | Path | bytes) -> bytes:
+def _content(source: str | Path | bytes) -> Text:
     try:
         size = len(source) if isinstance(source, bytes) else Path(source).stat().st_size
         if size > MOST_BYTES:
@@ -60,6 +62,9 @@ def _content(source: str | Path | bytes) -> bytes:
                 f"The file is {size / 2**20:,.0f} MB, and the limit is {MOST_BYTES >> 20} MB. "
                 "Use a part of it."
             )
-        return source if isinstance(source, bytes) else Path(source).read_bytes()
+        if isinstance(source, bytes):
+            return source
+        with Path(source).open("rb") as file:
+            return mmap(file.fileno(), 0, access=ACCESS_READ) if size > BLOCK else file.read()
     except OSError as error:
         raise LabError(f"Cannot open {str(source)[:200]}: {error.strerror}.") from None

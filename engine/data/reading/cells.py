@@ -28,6 +28,7 @@ class _Text:
     def __init__(self, column: Any, nominal: bool) -> None:
         coded = column.dictionary_encode().combine_chunks()
         self.texts, self.codes = pc.utf8_trim(coded.dictionary, _SPACES), coded.indices.to_numpy()
+        self.column, self.written = column, coded.dictionary
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
         digits = self.counts[matches(self.texts, r"^.{0,5}\p{Nd}")].sum()
         seen = Numbers(self.texts, self.counts) if digits and not nominal else None
@@ -171,6 +172,8 @@ def _labels(text: _Text, gaps: set[str], merge: bool, said: list[str]) -> Any:
             said.append("merged labels that differ only in spaces or Unicode form")
     if gap.all():
         return np.full(len(text.codes), np.nan)
+    if not gap.any() and texts.equals(text.written):
+        return pd.array(text.column.cast(pa.large_string()).combine_chunks(), "str")
     return pd.array(pc.if_else(gap, None, texts).cast(pa.large_string()).take(text.codes), "str")
 
 

@@ -15,11 +15,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from engine.data.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, check_size
+from engine.data.limits import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_size
 from engine.data.names import quoted
 from engine.data.reading.grid import Grid, gather, tidy
 from engine.data.reading.layout import HEAD, Layout, Row, find_layout
-from engine.data.reading.mending import NO_SEPARATOR, Dialect, mark_spaces, mend_quotes
+from engine.data.reading.mending import (
+    BLOCK,
+    NO_SEPARATOR,
+    Dialect,
+    Text,
+    is_simply_quoted,
+    mark_spaces,
+    mend_quotes,
+)
 from engine.data.reading.spelling import EITHER_WAY, NUMBER_GAPS, PLAIN, looks_numeric
 from engine.errors import LabError
 
@@ -32,19 +40,23 @@ ENCODINGS = {
     "gb18030": "Chinese, simplified", "big5hkscs": "Chinese, traditional", "cp949": "Korean",
 }  # fmt: skip
 
+_STRIDE = 997  # a prime, so that it does not fall in step with the lines
 _END_OF_FILE = b"\x1a"  # Ctrl-Z, with which some Windows programs end a file
+_PLAIN_NUMBER = re.compile(rf"(?!0\d){PLAIN}")  # a leading zero suggests a code
 _SEP_LINE = re.compile(rb'"?sep=([,;\t|:])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 
 csv.field_size_limit(MOST_BYTES)
 
 
-def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+def decode(content: Text, encoding: str | None) -> tuple[Text, str]:
     """The text as UTF-8, which is what Arrow parses, and the encoding that it was in."""
+    seven_bit = np.frombuffer(content, np.uint8).max(initial=0) < 128
+    sample = content[: 4096 if seven_bit else None].rstrip(_END_OF_FILE)
     name = (
         encoding
         or chardet.detect(
-            content.rstrip(_END_OF_FILE),
-            max_bytes=4096 if content.isascii() else len(content),
+            sample,
+            max_bytes=len(sample) + 1,
             include_encodings=["ascii", "utf-8-sig", "utf-32", *ENCODINGS],
             compat_names=False,
         )["encoding"]
@@ -52,14 +64,16 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     if name is None:
         raise LabError("This is not a text file or a workbook. Save the table as CSV or .xlsx.")
     try:
-        text = content if name == "ascii" and not encoding else content.decode(name).encode()
+        text = content if name == "ascii" and not encoding else str(content, name).encode()
     except (UnicodeError, LookupError):
         raise LabError(f"The file is not {quoted(name)} text. Choose its encoding.") from None
-    return text.removeprefix(codecs.BOM_UTF8).rstrip(_END_OF_FILE), name
+    if text[:3] == codecs.BOM_UTF8 or text[-1:] == _END_OF_FILE:
+        text = text[:].removeprefix(codecs.BOM_UTF8).rstrip(_END_OF_FILE)
+    return text, name
 
 
-def read(text: bytes, separator: str | None, header: int | None, decimal: str | None) -> Grid:
-    _check_length(text)
+def read(text: Text, separator: str | None, header: int | None, decimal: str | None) -> Grid:
+    _check_length(text, 1)
     if declared := _SEP_LINE.match(text):
         text = text[declared.end() :]  # its empty line stays, so that rows keep their numbers
         separator = declared[1].decode() if separator is None else separator
@@ -68,8 +82,9 @@ def read(text: bytes, separator: str | None, header: int | None, decimal: str | 
         raise LabError("The separator must be a single character, such as a comma.")
     dialect = Dialect(found.separator.strip(" ") or NO_SEPARATOR, found.quote, found.escape)
     if found.separator == " ":
-        text = mark_spaces(text, dialect)
-    text = mend_quotes(text, dialect)
+        text = mark_spaces(text[:], dialect)
+    if not (simple := is_simply_quoted(text, dialect)):
+        text = mend_quotes(text[:], dialect)
 
     reader = csv.reader(
         _lines(text, dialect),
@@ -83,10 +98,11 @@ def read(text: bytes, separator: str | None, header: int | None, decimal: str | 
     layout = find_layout(head, header)
     layout.notes.extend(doubts)
     check_size(0, len(layout.names))
+    _check_length(text, len(layout.names))
     body, grid = head[layout.start :], None
     if len(head) == HEAD:
         types = _types(body, len(layout.names), dialect.separator, decimal)
-        grid = _columns(text, dialect, layout, ends[layout.start], types)
+        grid = _columns(text, dialect, layout, ends[layout.start], types, simple)
     grid = grid or gather(chain(body, reader), layout)
     grid.reading["separator"] = found.separator
     if declared:
@@ -94,8 +110,10 @@ def read(text: bytes, separator: str | None, header: int | None, decimal: str | 
     return tidy(grid)
 
 
-def _sniff(text: bytes) -> Dialect:
-    lines = text[:200_000].replace(b"\0", b"").decode(errors="ignore").splitlines()[:100]
+def _sniff(text: Text) -> Dialect:
+    # With one digit for all, cells keep their shape but repeat, and each is examined only once.
+    top = text[:200_000].translate(bytes.maketrans(b"023456789", b"1" * 9), b"\0")
+    lines = top.decode(errors="ignore").splitlines()[:100]
     enough = int(np.searchsorted(np.cumsum([len(line) for line in lines]), 20_000))
     sample = [re.sub(" +", " ", line.strip(" ")) for line in lines[: max(enough, 4)]]
     sample = list(filter(None, sample))
@@ -130,23 +148,24 @@ def _could_be_one_column(head: list[Row], separator: str) -> list[str]:
     return [f"Split rows such as {example} into cells. To keep them whole, set no separator."]
 
 
-def _check_length(text: bytes) -> None:
-    """Count the lines before parsing, if the first ones suggest that there are too many."""
-    top = text[: 2**16]
-    end = b"\n" if b"\n" in top else b"\r"
-    if top.count(end) * len(text) > len(top) * MOST_ROWS / 2:
-        lines = text.count(end)
-        if lines > MOST_ROWS + HEAD:
-            check_size(lines, 1)
+def _check_length(text: Text, width: int) -> None:
+    """Count the lines before parsing, if a sample of the bytes suggests that there are too many."""
+    sample = text[::_STRIDE]
+    end = max(b"\n", b"\r", key=sample.count)
+    most = min(MOST_ROWS, MOST_CELLS // max(width, 1))
+    if sample.count(end) * _STRIDE > most / 2:
+        lines = sum(text[i : i + BLOCK].count(end) for i in range(0, len(text), BLOCK))
+        if lines > most + HEAD:
+            check_size(lines, width)
 
 
-def _lines(text: bytes, dialect: Dialect) -> Iterator[str]:
-    for line in io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=""):
+def _lines(text: Text, dialect: Dialect) -> Iterator[str]:
+    """Each line, checked before it is split: a cell takes far more memory than its text."""
+    for line in io.TextIOWrapper(pa.BufferReader(text), "utf-8", newline=""):
         if len(line) > MOST_COLUMNS:
-            bare = re.sub(r'"[^"]*"', "", line)
-            check_size(
-                0, bare.count(dialect.separator) + (not bare.rstrip().endswith(dialect.separator))
-            )
+            bare = re.sub(r'"[^"]*"?', "", line[:BLOCK]).rstrip()
+            if bare.removesuffix(dialect.separator).count(dialect.separator) >= MOST_COLUMNS:
+                check_size(0, line.count(dialect.separator) + 1)
         yield line
 
 
@@ -155,7 +174,7 @@ def _types(body: list[Row], width: int, separator: str, decimal: str | None) -> 
     types = []
     for j in range(width):
         cells = [row[j] for row in body[: 20_000 // width + 20] if j < len(row) and row[j]]
-        if not cells or not all(re.match(PLAIN, c) and not re.match(r"0\d", c) for c in cells):
+        if not cells or not all(map(_PLAIN_NUMBER.match, cells)):
             types.append(pa.string())
         elif all(cell.lstrip("+-").isdecimal() for cell in cells):
             types.append(pa.int64())
@@ -166,16 +185,16 @@ def _types(body: list[Row], width: int, separator: str, decimal: str | None) -> 
 
 
 def _columns(
-    text: bytes, dialect: Dialect, layout: Layout, skip: int, types: list[Any]
+    text: Text, dialect: Dialect, layout: Layout, skip: int, types: list[Any], simple: bool
 ) -> Grid | None:
     """The quick way, on every core. It gives None if the rows differ in length."""
     names = [str(j) for j in range(len(types))]
-    reading = pyarrow.csv.ReadOptions(column_names=names, skip_rows=skip)
+    reading = pyarrow.csv.ReadOptions(column_names=names, skip_rows=skip, block_size=BLOCK)
     parsing = pyarrow.csv.ParseOptions(
         delimiter=dialect.separator,
         quote_char=dialect.quote,
         escape_char=dialect.escape or False,
-        newlines_in_values=dialect.quote.encode() in text,
+        newlines_in_values=not simple,
         ignore_empty_lines=False,
     )
     for attempt in (types, [pa.string()] * len(types)):

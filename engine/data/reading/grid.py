@@ -142,7 +142,7 @@ def _footer(grid: Grid, i: int) -> str | None:
     above = grid.columns[j][: min(i, 5)].to_pylist()
     misplaced = 2 * sum(map(looks_numeric, above)) > len(above)  # a word in a column of numbers
     apart = bool((np.diff(grid.rows[max(i - 3, 0) : i + 1]) > 1).any())
-    if not misplaced and pc.any(pc.equal(grid.columns[j][:i], word)).as_py():
+    if not misplaced and pc.index(grid.columns[j][:i], word).as_py() >= 0:
         return None
     if word.lower() in ("max", "min") and not misplaced:  # alone, these are people's names
         beside = (grid.row(k)[j] for k in (i - 1, i + 1) if k < len(grid.rows))

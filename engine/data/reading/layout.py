@@ -209,7 +209,10 @@ class _Head:
         if not self.numeric and narrow and len(row) < len(under):
             return self.is_header(below) and len(under) - len(row) > 1
         named = bool(self.words(below)) and self.is_header(below) and self._heads_rest(below)
-        alone = len(row) == 1 and bool(self.words(i))  # a title over a single column
+        # A title over a single column, unless what follows is a spoilt number, such as "about 5".
+        alone = (
+            len(row) == 1 and bool(self.words(i)) and not re.search(r"(?<!\w)\d{1,3}\b", under[0])
+        )
         return (named and (narrow or alone or self._is_remark(i))) or (
             narrow and len(row) == len(under) < self.usual
         )

@@ -3,13 +3,17 @@
 import io
 import re
 from dataclasses import dataclass
+from mmap import mmap
 
 import numpy as np
 
+from engine.data.limits import check_size
 from engine.data.reading.layout import HEAD
 
+Text = bytes | mmap  # a large file is mapped rather than copied; text[:] is always bytes
+
 NO_SEPARATOR = "\x1f"  # stands for "no separator", and for a run of spaces once those are found
-_BLOCK = 2**18  # bytes, few enough to stay in the processor's cache
+BLOCK = 2**20  # bytes that one core parses at a time, few enough to stay in its cache
 
 
 @dataclass(frozen=True)
@@ -32,21 +36,29 @@ def mark_spaces(text: bytes, dialect: Dialect) -> bytes:
     marked = io.BytesIO()
     for line in io.BytesIO(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")):
         simple = not aligned and dialect.quote.encode() not in line
+        if simple and len(line) > BLOCK:  # count before splitting
+            filled = np.frombuffer(line, np.uint8) > ord(" ")
+            check_size(0, int(filled[0] + np.count_nonzero(filled[1:] > filled[:-1])))
         row = line.split() if simple else cells.findall(line.strip())
         marked.write(NO_SEPARATOR.encode().join(row) + b"\n")
     return marked.getvalue()
 
 
-def _is_well_quoted(text: bytes, dialect: Dialect) -> bool:
-    """Whether quotes pair off, each pair opening and closing at the edge of a cell."""
-    edge = np.zeros(256, bool)
-    edge[list(f"{dialect.separator}{dialect.quote}\r\n".encode())] = True
+def is_simply_quoted(text: Text, dialect: Dialect) -> bool:
+    """Whether quotes pair off at the edges of cells, and each block's last line end ends a row."""
+    if text.find(dialect.quote.encode()) < 0:
+        return True
+    edges = f"{dialect.separator}{dialect.quote}\r\n".encode()
     codes, seen = np.frombuffer(text, np.uint8), 0
-    for start in range(0, len(text), _BLOCK):
-        at = np.flatnonzero(codes[start : start + _BLOCK] == ord(dialect.quote)) + start
-        at[seen % 2 :: 2] -= 1
-        at[1 - seen % 2 :: 2] += 1
-        if not edge.take(codes.take(at, mode="clip")).all():
+    for start in range(0, len(text), BLOCK):
+        block = codes[start : start + BLOCK]
+        at = np.flatnonzero(block == ord(dialect.quote))
+        cut = max(text.rfind(end, start, start + BLOCK) for end in (b"\r", b"\n")) - start
+        if (seen + np.searchsorted(at, cut)) % 2:
+            return False
+        at[seen % 2 :: 2] += start - 1  # the byte before an opening quote
+        at[1 - seen % 2 :: 2] += start + 1  # and the one after a closing quote
+        if codes.take(at, mode="clip").tobytes().translate(None, edges):
             return False
         seen += len(at)
     return seen % 2 == 0 and not dialect.escape
@@ -58,8 +70,6 @@ def mend_quotes(text: bytes, dialect: Dialect) -> bytes:
     Left alone, a bare quote would swallow the rows beneath it.
     """
     quote = dialect.quote.encode()
-    if quote not in text or _is_well_quoted(text, dialect):
-        return text
 
     def pattern(source: bytes) -> re.Pattern[bytes]:
         inside = rb"(?:[^Q\\]++|\\.|QQ)*+" if dialect.escape else rb"[^Q]*+(?:QQ[^Q]*+)*+"

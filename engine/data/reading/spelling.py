@@ -28,5 +28,7 @@ _NUMBER = re.compile(f"{WITH_POINT}|{WITH_COMMA}")
 def looks_numeric(cell: str) -> bool:
     if len(cell) > 60:
         return False
+    if _NUMBER.match(cell):
+        return True
     bare = _DRESSING.sub("", unicodedata.normalize("NFKC", cell)).strip()
     return bool(_NUMBER.match(bare) or re.match(INFINITY, bare))
