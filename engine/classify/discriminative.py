@@ -11,10 +11,10 @@ from engine.errors import LabError
 from engine.optimize.curvature import standard_errors
 from engine.optimize.driver import minimize
 from engine.optimize.model import Model
-from engine.optimize.optimum import default_fit, default_solver
+from engine.optimize.optimum import default_fit
 from engine.optimize.risk import Risk, check_weights
 from engine.optimize.solver import Solver
-from engine.optimize.stream import Stream
+from engine.optimize.stream import Stream, streaming_solver
 from engine.optimize.trajectory import Trajectory
 
 
@@ -52,7 +52,7 @@ class Discriminative(Classifier):
         rows = self._checked(X, reset=first)
         codes = self._chunk_codes(y, rows.shape[0], classes, first)
         chunk = self._risk(rows, codes, check_weights(sample_weight, len(codes)))
-        solver = self.solver or default_solver(chunk) or Solver.sgd(epochs=1, decay=0.5)
+        solver = self.solver or streaming_solver(chunk)
         if first:
             self._stream = Stream(chunk, solver, chunk.start(solver.seed))
         elif chunk.size != len(self.theta_):  # the compiled loop checks no index

@@ -5,7 +5,7 @@ Searching in these coordinates changes neither the objective nor the meaning of 
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,7 +36,7 @@ class Axes:
         n, d = risk.X.shape
         self._ridge = risk.l2 / TYPICAL_CURVATURE
         everything = risk.sample(n)
-        few = everything if risk.sparse else risk.sample(max(20 * d, 2000))
+        few = everything if risk.sparse else risk.sample(max(10 * d, 2000))
         self.centre, variance = moments(few)
         if few is not everything and np.ptp(everything.X[:, variance == 0], axis=0).any():
             few = everything  # the sample missed a rare value
@@ -66,6 +66,7 @@ class Axes:
         rest = self._times(G[:, 1:] - G[:, :1] * self.centre, self.basis)
         return np.concatenate([G[:, :1], rest], axis=1).ravel()
 
+    @cached_property
     def metric(self) -> Floats:
         """‖w‖² as a quadratic form in one score's z."""
         M = np.zeros((self.width, self.width))

@@ -50,9 +50,9 @@ def information(X: Rows, P: Floats, shares: Floats, design: Callable[[Rows], Flo
         A, p = design(rows), P[at]
         width, root = A.shape[1], np.sqrt(shares[at])[:, None]
         H = np.empty((width, width))
-        if k > 1:
-            B = np.einsum("ic,ij->icj", p * root, A).reshape(len(A), -1)
-            H = B.T @ B
+        if k > 1:  # the blocks between two classes
+            B = ((p * root).T[:, None] * np.ascontiguousarray(A.T)).reshape(-1, len(A))
+            H = B @ B.T
             np.negative(H, out=H)
         for c, weight in enumerate((root * np.sqrt(p * (1 - p))).T):
             B, own = A * weight[:, None], slice(c * width, (c + 1) * width)

@@ -13,8 +13,9 @@ from scipy.linalg.lapack import dpotrf, dpotrs
 from scipy.optimize import linprog
 
 from engine.arrays import Floats, Ints
-from engine.optimize.curvature import MOST_WEIGHTS, information
+from engine.optimize.curvature import MOST_WEIGHTS
 from engine.optimize.model import dense
+from engine.optimize.rounded import Rounded
 from engine.progress import report
 
 if TYPE_CHECKING:
@@ -37,12 +38,7 @@ def separated(risk: "Risk") -> bool:
         return False  # not proved
     few = risk.sample(max(2000, 8 * size))
     for rows in [few] if few is risk else [few, risk]:
-        P = (
-            rows.probabilities(theta, rows.X)[:, -1:]
-            if risk.outputs == 1
-            else rows.probabilities(theta, rows.X)[:, :-1]
-        )
-        H = information(rows.X, P, rows.weights / rows.n, risk.axes.design)
+        H = Rounded(rows, risk.axes).information(risk.best_path.z, rows.n)
         if _newton_step_is_short(risk, rows, theta, H):
             return False
     return _flat_direction_separates(risk, theta, H) or _programme_separates(risk, margins)
@@ -72,12 +68,11 @@ def _one_column_separates(risk: "Risk") -> bool:
     """
     columns = np.arange(risk.X.shape[1])
     for rows in risk.sample(500), risk:  # most columns fail on a few rows
-        X = rows.X[:, columns]
-        groups = [X[rows.y == c] for c in np.unique(rows.y)]
-        if len(groups) < risk.classes:
+        if not np.bincount(rows.y, minlength=risk.classes).all():
             continue
-        lows = np.array([dense(group.min(axis=0)) for group in groups])
-        highs = np.array([dense(group.max(axis=0)) for group in groups])
+        groups = (rows.X[np.ix_(rows.y == c, columns)] for c in range(risk.classes))
+        ranges = [(dense(group.min(axis=0)), dense(group.max(axis=0))) for group in groups]
+        lows, highs = np.array(ranges).swapaxes(0, 1)
         # At any class's highest value, is every class wholly at or below it, or at or above it?
         splits = np.zeros(len(columns), bool)
         for c, threshold in enumerate(highs):

@@ -6,9 +6,17 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import LabError
+from engine.formulas.losses import LOSSES
 from engine.optimize.driver import visiting_order
 from engine.optimize.risk import Risk
 from engine.optimize.solver import Solver
+
+
+def streaming_solver(risk: Risk) -> Solver:
+    """The default. A step that shrinks as 1/√t suits a stream whose length is not known."""
+    if risk.hidden:
+        return Solver.sgd(epochs=1, batch_size=16, rule="adam")
+    return Solver.sgd(epochs=1, decay=0.5 if LOSSES[risk.loss].curvature else 0.0)
 
 
 class Stream:

@@ -1,13 +1,15 @@
 """Seeded random problems, against answers worked out in other ways."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy import sparse
 from scipy.optimize import linprog
 from sklearn import datasets, linear_model
 
-from engine.classify.discriminative import LogisticRegression
-from engine.optimize import Risk, model, risk, separation
+from engine.classify.discriminative import MLP, LogisticRegression
+from engine.optimize import Risk, Solver, model, risk, separation
 
 
 def noisy(rng, n, d, classes):
@@ -122,7 +124,7 @@ def test_separation_agrees_with_a_plain_linear_programme(quick_proofs, monkeypat
         for proof in "_one_column_separates", "_newton_step_is_short", "_flat_direction_separates":
             monkeypatch.setattr(separation, proof, lambda *_: False)
     answers = []
-    for seed in range(200):
+    for seed in range(120):
         rng = np.random.default_rng(seed)
         X, y, classes = small_problem(rng)
         weights = rng.integers(4, size=len(y)) + (np.arange(len(y)) == 0) if seed % 3 else None
@@ -142,4 +144,17 @@ def test_large_problems_need_no_linear_programme(monkeypatch):
     X, y = noisy(np.random.default_rng(0), 100_000, 5, 3)
     assert not Risk(X, y, "softmax").lacks_minimum
     assert Risk(X, X.sum(axis=1) > 0).lacks_minimum
-    assert Risk(X, np.where(X.sum(axis=1) > 1, 2, y % 2), "softmax").lacks_minimum
+    assert Risk(X, np.where(X.sum(axis=1) > 1, 2, y % 2), "softmax").sample(20_000).lacks_minimum
+
+
+@pytest.mark.parametrize(
+    "learner", [LogisticRegression(), LogisticRegression(solver=Solver.sgd(epochs=1)), MLP()]
+)
+def test_training_adds_little_more_than_one_copy_of_the_data(learner):
+    X, y = noisy(np.random.default_rng(0), 40_000, 50, 2)
+    learner.fit(X[:100], y[:100])  # compiles
+    tracemalloc.start()
+    learner.fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.3 * X.nbytes

@@ -84,3 +84,11 @@ def test_the_budget_names_epochs_that_it_allows():
         check_budget(risk, Solver.sgd(epochs=epochs + 1))
     with pytest.raises(LabError, match="other than Newton's, fewer hidden units"):
         check_budget(Risk(risk.X, risk.y, hidden=(32, 32)), Solver.newton())
+
+
+def test_a_streamed_network_learns_xor():
+    rng, model = np.random.default_rng(0), MLP((8,))
+    for _ in range(30):
+        X = rng.uniform(-1, 1, (1000, 2))
+        model.partial_fit(X, X.prod(axis=1) > 0)
+    assert model.score(X, X.prod(axis=1) > 0) > 0.93
