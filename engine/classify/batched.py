@@ -21,6 +21,7 @@ from engine.classify.generative import GaussianClassifier, MixedNaiveBayes, Naiv
 from engine.classify.generative.gaussian import FLOOR, Gaussians
 from engine.classify.planes import SETTLED
 from engine.classify.separator import RandomSeparator, logistic_planes, random_planes
+from engine.formulas.compiler import kernel
 from engine.probability.distributions.base import log
 from engine.probability.distributions.discrete import Bernoulli, shares
 
@@ -171,33 +172,40 @@ def _totals(F: Floats, y: Ints, rows: Ints) -> Floats:
 
 
 def _gaussians(X: Floats, y: Ints, covariance: str, floor: float) -> Terms:
-    """Training sets with equal class counts have equal labels once sorted by class. Their columns
-    can then stand side by side in one fit, as a diagonal covariance keeps columns apart."""
+    """A diagonal covariance keeps columns apart, so every set's stand side by side in one fit."""
     (_, d), k, seen = X.shape, int(y.max()) + 1, ~np.isnan(X)
     middle = np.nansum(X, axis=0) / np.maximum(seen.sum(axis=0), 1)  # only spares the rounding
-    offsets = np.where(seen, X - middle, 0)
+    offsets, X = np.where(seen, X - middle, 0), np.array(X, order="C")
 
     def weigh(rows: Ints) -> Floats:
-        rows = np.take_along_axis(rows, y[rows].astype(np.uint8).argsort(kind="stable"), axis=1)
-        labels = y[rows]
-        mean, variance, varies = np.empty((3, len(rows), k, d))
-        alike: dict[bytes, list[int]] = {}
-        for r, pattern in enumerate(labels.astype(np.uint8)):
-            alike.setdefault(pattern.tobytes(), []).append(r)
-        for group in alike.values():
-            columns = X.take(rows[group].T, axis=0).reshape(rows.shape[1], -1)
-            names = range(columns.shape[1])
-            fit = Gaussians(columns, labels[group[0]], None, names, covariance, floor)
-            varies[group] = fit.varies.reshape(-1, 1, d)
-            for c, density in enumerate(fit.densities):
-                mean[group, c] = density.mean.reshape(-1, d)
-                variance[group, c] = density.spread.reshape(-1, d)
-        mean -= middle
+        moments = np.zeros((3, k, len(rows), d))
+        _add_moments(X, y, rows, moments)
+        means, squares, sizes = moments.reshape(3, k, -1)
+        names = range(len(rows) * d)
+        fit = Gaussians(means, squares / np.maximum(sizes, 1), sizes, names, covariance, floor)
+        fitted = [[density.mean, density.spread] for density in fit.densities]
+        mean, variance = np.reshape(fitted, (k, 2, -1, d)).transpose(1, 2, 0, 3)
+        mean, varies = mean - middle, fit.varies.reshape(-1, 1, d)
         precision = varies / variance
         constant = mean**2 * precision + varies * np.log(variance)
         return np.concatenate([precision / -2, mean * precision, constant / -2], axis=2)
 
     return np.hstack([offsets**2, offsets, seen]), weigh
+
+
+@kernel
+def _add_moments(X: Floats, y: Ints, sets: Ints, moments: Floats) -> None:
+    """Each class's mean, sum of squared deviations and count in each set, by Welford's method."""
+    for r in range(len(sets)):
+        for i in sets[r]:
+            x, c = X[i], y[i]
+            mean, squares, size = moments[0, c, r], moments[1, c, r], moments[2, c, r]
+            for j in range(len(x)):
+                seen = x[j] == x[j]
+                deviation, count = x[j] - mean[j] if seen else 0.0, size[j] + seen
+                shift = deviation / max(count, 1.0)
+                squares[j] += deviation * shift * size[j]
+                mean[j], size[j] = mean[j] + shift, count
 
 
 def _categoricals(codes: list[Ints], y: Ints, alpha: float) -> Terms:

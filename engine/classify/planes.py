@@ -10,21 +10,39 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.formulas.compiler import formula, kernel
-from engine.formulas.losses import logistic, sigmoid
+from engine.formulas.elementary import exp, log1p
+from engine.formulas.losses import sigmoid
 
 SETTLED, SEPARATED, UNCERTAIN = range(3)  # how Newton's method ended
 SWEEPS = 60  # moves along each direction, in a walk
+
+
+@kernel
+def signed_rows(X: Floats, origins: Floats, y: Ints, leads: Floats) -> Floats:
+    """Each set's M: a row's (1, x - origin), times leads[its class, wrong class, score]."""
+    (count, m, d), (_, wrong, scores) = X.shape, leads.shape
+    Ms = np.empty((count, m * wrong, scores * (d + 1)))
+    for r in range(count):
+        for i in range(m):
+            for c in range(wrong):
+                for s in range(scores):
+                    sign, row = leads[y[r, i], c, s], Ms[r, i * wrong + c, s * (d + 1) :]
+                    row[0] = sign
+                    for j in range(d):
+                        row[j + 1] = sign * (X[r, i, j] - origins[r, j])
+    return Ms
 
 
 @formula
 def _cost(margins: Floats, theta: Floats, penalty: Floats, barrier: bool) -> float:
     """The total logistic loss, or the barrier -Σ log margin, plus the penalty."""
     total = 0.0
-    for i in range(len(margins)):
-        if barrier:
+    if barrier:
+        for i in range(len(margins)):
             total -= log(margins[i]) if margins[i] > 0 else -inf
-        else:
-            total += logistic(margins[i:], 1)
+    else:
+        for i in range(len(margins)):  # the logistic loss, in a form that compiles to vector code
+            total += max(0.0, -margins[i]) + log1p(exp(-abs(margins[i])))
     for j in range(len(theta)):
         total += penalty[j] * theta[j] ** 2 / 2
     return total
@@ -156,17 +174,18 @@ def hit_and_run(Ms: Floats, thetas: Floats, Ls: Floats, seeds: Ints) -> None:
         np.dot(Ms[r], theta, margins)
         for move in range(SWEEPS * d):
             u, rate = directions[move % d], rates[move % d]
-            uu = along = shrink = grow = 0.0
+            uu, along, most, least = 0.0, 0.0, 0, 0
             for j in range(d):
                 uu += u[j] * u[j]
                 along += u[j] * theta[j]
             if uu == 0:
                 continue
             for i in range(m):  # a margin reaches zero at t = -margin / rate
-                if rate[i] > grow * margins[i]:
-                    grow = rate[i] / margins[i]
-                elif rate[i] < shrink * margins[i]:
-                    shrink = rate[i] / margins[i]
+                # As integers, floats keep their order, and integer maxima compile to vector code.
+                ratio = rate[i] / max(margins[i], 1e-300)
+                most = max(most, np.float64(ratio).view(np.int64))
+                least = max(least, np.float64(-ratio).view(np.int64))
+            grow, shrink = np.int64(most).view(np.float64), -np.int64(least).view(np.float64)
             half = sqrt(along**2 - 2 * uu * log(1 - np.random.random()))  # noqa: NPY002
             low = max((-along - half) / uu, -1 / grow if grow else -inf)
             high = min((-along + half) / uu, -1 / shrink if shrink else inf)

@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 from engine.arrays import Floats, Ints
 from engine.classify.base import Classifier
 from engine.classify.discriminative import LogisticRegression
-from engine.classify.planes import SEPARATED, hit_and_run, newton
+from engine.classify.planes import SEPARATED, hit_and_run, newton, signed_rows
 from engine.errors import LabError
 
 MOST_PARAMETERS, MOST_CELLS = 2_000, 50_000_000
@@ -89,10 +89,7 @@ def _margin_rows(X: Floats, y: Ints, k: int, origin: Floats) -> Floats:
             f"{m:,} rows and {size:,} parameters are too many for this fit. "
             f"Keep to {MOST_PARAMETERS:,} parameters, or use fewer rows."
         )
+    origins = np.broadcast_to(origin[:, 0], (count, d)).copy()
     codes = np.eye(k)[:, -scores:]
-    leads = codes[:, None] - codes[(np.arange(k)[:, None] + np.arange(1, k)) % k]
-    M, signs = np.empty((count, m, k - 1, scores, d + 1)), leads.take(y, axis=0)
-    M[..., 0] = 1
-    np.subtract(X[:, :, None, None], origin[:, :, None, None], out=M[..., 1:])
-    M *= signs[..., None]
-    return M.reshape(count, m * (k - 1), size)
+    leads = (codes[:, None] - codes[(np.arange(k)[:, None] + np.arange(1, k)) % k]).copy()
+    return signed_rows(np.require(X, float, "CW"), origins, y.astype(np.intp), leads)

@@ -48,7 +48,9 @@ class Columns:
             parts[j] = [Categorical(states, row) for row in p]
             self.n_parameters += p.size - k
         if numeric:
-            self.gaussians = Gaussians(self._numbers(X), y, weights, [names[j] for j in numeric])
+            self.gaussians = Gaussians.fit(
+                self._numbers(X), y, weights, [names[j] for j in numeric]
+            )
             for i, j in enumerate(numeric):
                 parts[j] = [Gaussian(d.mean[i], d.spread[i]) for d in self.gaussians.densities]
             self.n_parameters += self.gaussians.n_parameters

@@ -30,6 +30,13 @@ class Multinomials:
             result[times(self.never, X, counts) > 0] = -np.inf
         return result
 
+    def scores(self, X: Any) -> Floats:
+        """Each class's lead over the first: as good for Bayes' rule, with one product fewer."""
+        if self.rules_out:
+            return self.log_likelihoods(X)
+        leads = times(self.logs[1:] - self.logs[0], X, _counts(X))
+        return np.vstack([np.zeros(X.shape[0]), leads])
+
 
 class Bernoullis:
     """log p(x | class) = Σ log p over the features present + Σ log(1 - p) over those absent."""

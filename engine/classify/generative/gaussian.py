@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress, cycle
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class GaussianClassifier(GenerativeClassifier):
             raise LabError(f"Choose a covariance from: {', '.join(COVARIANCES)}.")
         if not 1e-12 <= self.floor < np.inf:
             raise LabError(f"The floor must be a number from 1e-12 up, not {self.floor}.")
-        self.gaussians_ = Gaussians(X, y, weights, self._names(), self.covariance, self.floor)
+        self.gaussians_ = Gaussians.fit(X, y, weights, self._names(), self.covariance, self.floor)
         return self.gaussians_
 
     @property
@@ -77,27 +77,41 @@ class GaussianClassifier(GenerativeClassifier):
 class Gaussians:
     """A Gaussian for each class, with covariances tied as asked and then floored."""
 
-    def __init__(
-        self,
+    @classmethod
+    def fit(
+        cls,
         X: Floats,
         y: Ints,
         weights: Floats | None,
         names: Sequence[Any],
         covariance: str = "diagonal",
         floor: float = FLOOR,
-    ) -> None:
+    ) -> Self:
         k, d, correlated = int(y.max()) + 1, X.shape[1], covariance in ("shared", "full")
         if correlated and k * d * d > MOST_COVARIANCE_CELLS:
             raise LabError(f"{d:,} columns are too many for a full covariance. Use a diagonal one.")
-        self.notes: list[str] = []
-        self.shared = covariance not in ("diagonal", "full")
         groups = (_of_class(X, weights, np.flatnonzero(y == c)) for c in range(k))
         with np.errstate(all="ignore"):
             fits = [(_together if correlated else _separately)(*group) for group in groups]
         means, spreads, sizes = map(np.array, zip(*fits, strict=True))
+        fitted = cls(means, spreads, sizes, names, covariance, floor)
         if correlated and (lost := np.isnan(X).any(axis=1).sum() if _has_gaps(X) else 0):
-            self.notes.append(f"Rows with gaps were left out of the densities: {lost:,} of them.")
+            fitted.notes.append(f"Rows with gaps were left out of the densities: {lost:,} of them.")
+        return fitted
 
+    def __init__(
+        self,
+        means: Floats,
+        spreads: Floats,
+        sizes: Floats,
+        names: Sequence[Any],
+        covariance: str,
+        floor: float,
+    ) -> None:
+        """From each class's own means, variances or covariance matrix, and counts of values."""
+        (k, d), correlated = means.shape, spreads.ndim == 3
+        self.notes: list[str] = []
+        self.shared = covariance not in ("diagonal", "full")
         share = sizes / np.maximum(sizes.sum(axis=0), 1e-300)
         variances = spreads.diagonal(axis1=1, axis2=2) if correlated else spreads
         if not np.isfinite(variances).all():

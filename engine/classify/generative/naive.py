@@ -89,6 +89,10 @@ class NaiveBayes(_OnTables):
         counter: Any = COUNTERS[self.family]
         return counter(X, y, weights, alpha)  # type: ignore[no-any-return]
 
+    def _scores(self, X: Any) -> Floats:
+        rows, model = self._new_rows(X), self.model_
+        return model.scores(rows) if type(model) is Multinomials else model.log_likelihoods(rows)
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.categorical = tags.input_tags.string = self.family == "categorical"

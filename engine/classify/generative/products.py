@@ -30,9 +30,10 @@ def times(table: Floats, X: Any, cells: Any) -> Floats:
     """A row for each class: its row of the table times each row of X."""
     if isinstance(X, np.ndarray):
         return np.asarray(table @ cells.T)
-    result = np.empty((len(table), X.shape[0]))
-    _dot_rows(X.indptr, X.indices, cells, table, result)
-    return result
+    pairs = np.resize(table, ((len(table) + 1) // 2, 2, X.shape[1]))  # an odd row gets a partner
+    result = np.empty((len(pairs), 2, X.shape[0]))
+    _dot_rows(X.indptr, X.indices, cells, pairs.transpose(0, 2, 1).reshape(len(pairs), -1), result)
+    return result.reshape(-1, X.shape[0])[: len(table)]
 
 
 # Unsigned positions spare the compiled loops a test for counting from the end.
@@ -47,16 +48,14 @@ def _add_rows(starts: Ints, columns: Ints, cells: Any, y: Ints, w: Floats, total
 
 
 @kernel
-def _dot_rows(starts: Ints, columns: Ints, cells: Any, table: Floats, result: Floats) -> None:
-    last = len(table) - 1
-    for a in range(0, len(table), 4):  # four classes share each pass over X
-        b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+def _dot_rows(starts: Ints, columns: Ints, cells: Any, pairs: Floats, result: Floats) -> None:
+    """Two classes share each pass over X, with their entries for a column next to each other."""
+    for p in range(len(pairs)):
+        first, second = pairs[p], pairs[p, 1:]
         for i in range(len(starts) - 1):
-            A = B = C = D = 0.0
+            a = b = 0.0
             for at in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
-                j, x = np.uintp(columns[at]), cells[at]
-                A += x * table[a, j]
-                B += x * table[b, j]
-                C += x * table[c, j]
-                D += x * table[d, j]
-            result[a, i], result[b, i], result[c, i], result[d, i] = A, B, C, D
+                j, x = np.uintp(2 * columns[at]), cells[at]
+                a += x * first[j]
+                b += x * second[j]
+            result[p, 0, i], result[p, 1, i] = a, b
