@@ -10,3 +10,9 @@ def test_the_papers_logistic_curves(reference, panel):
     curve = curve[curve["size"] >= FEWEST]
     assert len(curve) >= 4
     assert (curve["error"] - curve["paper"]).abs().max() < 0.02
+
+
+def test_the_closest_panel_at_every_size_and_all_the_splits(reference):
+    curve = reproduce(reference / "ng_jordan", "ionosphere", only="logistic").set_index("size")
+    gaps = (curve["error"] - curve["paper"]).loc[FEWEST:].abs()
+    assert gaps.idxmax() == 37 and gaps.max() < 0.02

@@ -38,6 +38,15 @@ def test_an_uploaded_federalist_file_opens_on_its_attribution(reference):
     assert "DISPUTED: naive Bayes gives **12 of 12** to MADISON" in prose(lab)
 
 
+def test_titanic_has_both_test_errors(reference):
+    upload = Upload((reference / "tables/titanic_train.csv").read_bytes(), "titanic.csv")
+    lab = open_link(f"{PAGE}?data=upload", upload=upload)
+    ours, theirs = results(lab)[-1].sides
+    assert (ours.name, theirs.name) == ("Naive Bayes", "Logistic regression")
+    assert 0.15 < ours.error < 0.28 and 0.15 < theirs.error < 0.26
+    assert f"test error of **{ours.error:.1%}** and logistic regression **" in prose(lab)
+
+
 def test_data_without_text_gets_a_way_back():
     lab = open_link(f"{PAGE}?view=text&data=iris")
     assert "needs a column of text" in lab.warning[0].value

@@ -76,3 +76,17 @@ def test_a_table_of_counts_is_weighted(reference):
 
 def test_a_beta_prior_gives_add_one_smoothing():
     assert "= **0.800**. That is **add-one smoothing**" in prose(view("view=how-good&show=prior"))
+
+
+@pytest.mark.parametrize("name", ["fit", "why-logs", "how-good"])
+def test_an_uploaded_table_opens_on_one_of_its_columns(reference, name):
+    upload = Upload((reference / "tables/titanic_train.csv").read_bytes(), "titanic.csv")
+    lab = view(f"view={name}&data=upload", upload=upload)
+    assert next(menu for menu in lab.selectbox if menu.label == "Column").value == "Age"
+    assert charts(lab)
+    next(menu for menu in lab.selectbox if menu.label == "Data").set_value("iris").run()
+    assert "Column" in [menu.label for menu in lab.selectbox]
+
+
+def test_an_upload_leaves_a_link_to_typed_values_alone():
+    assert "**0.2231**" in prose(view("view=fit", upload=Upload(b"a,b\n1,2\n3,4\n", "t.csv")))

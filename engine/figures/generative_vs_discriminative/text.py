@@ -16,8 +16,8 @@ from engine.figures.traces import dots, span
 MOST_WORDS, MOST_LABELS, MOST_PER_LABEL = 12, 12, 150
 
 
-def _rows(names: list[str], labelled: bool = True) -> Spec:
-    return axis("", (len(names) - 0.4, -0.6), showticklabels=labelled, **ticks(names, 16))
+def _rows(names: list[str], letters: int = 16) -> Spec:
+    return axis("", (len(names) - 0.4, -0.6), **ticks(names, letters))
 
 
 def _bars(values: Floats, colors: Any, **more: Any) -> Spec:
@@ -58,7 +58,7 @@ def words_chart(models: WordModels) -> Chart:
         x = axis(
             f"added to the log-odds of {short(models.classes[1], 12)}", span(0, drawn, pad=0.3)
         )
-        panels.append(Panel(title, x, _rows(names, False), [bars]))
+        panels.append(Panel(title, x, _rows(names, 10), [bars]))
     return Chart(*panels)
 
 

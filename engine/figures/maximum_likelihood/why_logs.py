@@ -27,9 +27,9 @@ def why_logs_chart(run: Underflow) -> Chart:
     return Chart(
         _sinking(run),
         _peaked(
-            run, "Product of heights", axis("product ÷ its peak", (-0.03, 1.1)), products, ORANGE
+            run, "Product of heights", axis("product ÷ its peak", (-0.03, 1.18)), products, ORANGE
         ),
-        _peaked(run, "Sum of logs", axis("sum ÷ N", span(floor, best, pad=0.12)), means, BLUE),
+        _peaked(run, "Sum of logs", axis("sum ÷ N", span(floor, best, pad=0.2)), means, BLUE),
         captions=captions,
     )
 

@@ -16,7 +16,7 @@ from engine.figures.generative_vs_discriminative.side_by_side import (
     ladder_chart,
 )
 from ui.cache import compute
-from ui.layout import facts, maths, presenting, say, show
+from ui.layout import facts, maths, say, show
 
 LADDER = r"""
 Each class is a Gaussian, $p(x \mid y = c) = \mathcal N(x;\ \mu_c, \Sigma_c)$. With $D$ features and
@@ -48,7 +48,7 @@ def _floor(best: Best | None) -> str:
 
 def models(arena: Arena, rivals: Rivals, _seed: int) -> list[str]:
     result = compute(compare, arena, rivals)
-    show(comparison_chart(result), height=None if presenting() else 330)
+    show(comparison_chart(result))
     ours, theirs = result.sides
     facts(generative_error=ours.error, logistic_error=theirs.error)
     facts(generative_parameters=ours.parameters, logistic_parameters=theirs.parameters)

@@ -41,7 +41,7 @@ def sample(arena: Arena, rivals: Rivals, seed: int) -> list[str]:
     result = compute(draw_samples, arena, rivals, seed)
     show(samples_chart(result))
     say(
-        f"Nothing on the right is in the data: {in_sentence(result.name)} drew a class from its "
+        f"No sampled row was copied from the data: {in_sentence(result.name)} drew a class from its "
         "prior, then a row from that class's density. Logistic regression has no model of x to "
         "draw from."
     )

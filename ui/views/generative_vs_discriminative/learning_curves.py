@@ -18,7 +18,7 @@ from engine.figures.generative_vs_discriminative.learning_curves import (
 from ui import controls, escape, link, run
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import facts, maths, more, panel, say, show
+from ui.layout import choose_part, facts, maths, more, panel, say, show
 
 PRESETS = {
     "It crosses": {"data": "breast-cancer"},
@@ -46,9 +46,7 @@ of the splits, not for the luck of which rows are in the data.
 
 
 def draw() -> None:
-    with panel():
-        part = controls.buttons("Show", "show", {"curves": "Curves", "dimension": "Dimension"})
-    by_dimension = part == "dimension"
+    by_dimension = choose_part({"curves": "Curves", "dimension": "Dimension"}) == "dimension"
     data = choose_data("gaussians", n=2000) if by_dimension else choose_data("breast-cancer")
     with panel():
         if not by_dimension:

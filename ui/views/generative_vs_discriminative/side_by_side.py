@@ -14,7 +14,7 @@ from engine.data.names import quoted
 from ui import controls, escape
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import more, panel
+from ui.layout import choose_part, more, panel
 from ui.views.generative_vs_discriminative import both_models, joint_uses
 
 
@@ -40,8 +40,7 @@ PARTS = {
 
 
 def draw() -> None:
-    with panel():
-        show = controls.menu("Show", "show", {id_: part.name for id_, part in PARTS.items()})
+    show = choose_part({id_: part.name for id_, part in PARTS.items()})
     part = PARTS[show]
     data = choose_data(part.data, **part.settings)
     numbers = [name for name, role in data.roles.items() if role == "number"]

@@ -22,14 +22,14 @@ from engine.figures.generative_vs_discriminative import text as figures
 from ui import controls, escape, link
 from ui.cache import compute
 from ui.data_picker import choose_data
-from ui.layout import details, facts, maths, more, panel, say, show
+from ui.layout import choose_part, details, facts, maths, more, panel, say, show
 
 PARTS = {
-    "words": "Words and weights",
-    "message": "Weigh a message",
-    "generate": "Generate messages",
-    "unseen": "An unseen word",
-    "attribute": "Attribute other rows",
+    "words": "Words",
+    "message": "Message",
+    "generate": "Generate",
+    "unseen": "Unseen word",
+    "attribute": "Attribute",
 }
 MATHS = r"""
 Both models add up the log-odds, one weight for each use of a word. With $n_j$ uses of word $j$:
@@ -54,14 +54,13 @@ def draw() -> None:
         panel().button("Use the built-in emails", on_click=link.forget, args=["data"])
         raise LabError("This view needs a column of text. Choose the emails, or upload a file.")
     by_size = np.argsort(-np.bincount(data.y, data.weights), kind="stable")
+    unlabelled = data.unlabelled is not None and len(data.unlabelled) > 0
+    part = choose_part(PARTS, "attribute" if len(data.classes) > 2 or unlabelled else "words")
     with panel():
         column = controls.menu("Text", "column", columns) if len(columns) > 1 else columns[0]
         labels = [data.classes[c] for c in sorted(by_size[:2])]
         if len(data.classes) > 2:
             labels = controls.several("Train on", "data.train", data.classes, labels)
-        unlabelled = data.unlabelled is not None and len(data.unlabelled) > 0
-        usual = "attribute" if len(data.classes) > 2 or unlabelled else "words"
-        part = controls.menu("Show", "show", PARTS, usual)
         words = controls.ladder(
             "Commonest words", "words", [10, 100, 300, 1000, 3000, 10_000], 1000
         )

@@ -7,17 +7,14 @@ from engine.probability.mle.dials import dials
 from engine.probability.mle.prior import Coin
 from engine.probability.mle.repeats import spread, variance_bias
 from engine.probability.mle.spelling import plain
-from ui import controls, run
+from ui import controls
 from ui.cache import compute
-from ui.layout import facts, maths, more, panel, say, show
+from ui.layout import choose_part, facts, maths, more, panel, say, show
 from ui.views.maximum_likelihood.sample_picker import choose_sample, choose_seed
 
 
 def draw() -> None:
-    with run.current().places["data"]:
-        part = controls.buttons(
-            "Show", "show", {"spread": "Spread", "bias": "Bias", "prior": "Prior"}
-        )
+    part = choose_part({"spread": "Spread", "bias": "Bias", "prior": "Prior"})
     {"spread": _spread, "bias": _bias, "prior": _prior}[part]()
 
 

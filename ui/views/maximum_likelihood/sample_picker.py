@@ -1,6 +1,7 @@
 """The family and the data, which the views of this page share."""
 
 import pandas as pd
+import streamlit as st
 
 from engine.data.roles import propose_weight
 from engine.probability.distributions import FAMILIES
@@ -35,6 +36,8 @@ EXAMPLES: dict[str, tuple[str, Params]] = {  # values to type, and a truth to sa
 def choose_sample(source: str, n: int | None = None, seed: int | None = None) -> Sample:
     """The visitor's values. A view that has its own `n` and `seed` passes them, for sampling."""
     names = {id_: family.name.capitalize() for id_, family in FAMILIES.items()}
+    if link.get("data") == "upload" and "upload" in st.session_state:
+        _open_on_the_file()
     with run.current().places["data"]:  # above the file picker, so that they never move
         family = controls.menu("Family", "sample.family", names, "exponential", then=_new_family)
         source = controls.buttons("Values", "sample.source", SOURCES, source, then=_new_values)
@@ -65,6 +68,13 @@ def choose_seed() -> int:
 
 def turn(dial: Dial, label: str, key: str, default: float) -> float:
     return controls.slider(label, key, dial.low, dial.high, default, dial.step, format="%.12g")
+
+
+def _open_on_the_file() -> None:
+    """A visitor who brings a table and has chosen no values here meets one of its columns."""
+    if not (link.get("sample.source") or link.get("sample.values")):
+        link.put("sample.source", "file")
+        link.put("sample.family", link.get("sample.family") or "gaussian")
 
 
 def _from_table(family: str, frame: pd.DataFrame) -> Sample:
