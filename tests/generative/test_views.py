@@ -45,6 +45,7 @@ def test_titanic_has_both_test_errors(reference):
     assert (ours.name, theirs.name) == ("Naive Bayes", "Logistic regression")
     assert 0.15 < ours.error < 0.28 and 0.15 < theirs.error < 0.26
     assert f"test error of **{ours.error:.1%}** and logistic regression **" in prose(lab)
+    assert "naive Bayes leaves them out" in prose(lab)
 
 
 def test_data_without_text_gets_a_way_back():

@@ -105,6 +105,9 @@ class Comparison:
 def compare(arena: Arena, rivals: Rivals) -> Comparison:
     generative, logistic = arena.fit(rivals)
     notes = generative.model.notes(generative.read(arena.test.frame.iloc[:2000]))
+    if not arena.is_text and arena.train.frame[arena.train.features].isna().to_numpy().any():
+        called = in_sentence(generative.name)
+        notes.append(f"Gaps are filled only for logistic regression: {called} leaves them out.")
     if logistic.model.trajectory_.status == "no-minimum":
         notes.append(
             "A plane separates some of the training rows, so logistic regression has no best "

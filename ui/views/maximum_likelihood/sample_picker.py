@@ -17,7 +17,7 @@ from engine.probability.mle.sample import (
 from ui import controls, link, run
 from ui.cache import compute
 from ui.data_picker import choose_frame
-from ui.layout import more, panel
+from ui.layout import more
 
 SOURCES = {"typed": "Typed", "sampled": "Sampled", "file": "File"}
 SIZES = [1, 2, 3, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000]
@@ -79,7 +79,7 @@ def _open_on_the_file() -> None:
 
 def _from_table(family: str, frame: pd.DataFrame) -> Sample:
     columns, usual = list(frame.columns), compute(suggest_column, family, frame)
-    with panel():
+    with run.current().places["data"]:
         column = controls.menu("Column", "sample.column", columns, usual, then=_new_values)
     counts = {"": "Each row once"} | {c: c for c in frame.select_dtypes("number") if c != column}
     with more():
