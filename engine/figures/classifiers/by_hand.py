@@ -9,9 +9,10 @@ from scipy.special import expit, log_expit
 from engine.arrays import Floats
 from engine.classify.studies.by_hand import Board, ByHand, score_of
 from engine.figures.chart import Chart, Panel, Spec, axis
+from engine.figures.classifiers.signed import short
 from engine.figures.classifiers.stacked import Stacked
 from engine.figures.regions import MOST_POINTS, boundary, plane_panel, points, shading
-from engine.figures.style import GREY, INK, PAPER, RED, color, literal, symbol
+from engine.figures.style import GREY, INK, RED, color, literal, symbol
 from engine.figures.traces import dots, line, span
 
 
@@ -36,10 +37,10 @@ def _levels(board: Board, values: Floats, levels: Iterable[float]) -> list[Spec]
         paths = [np.asarray(path) for path in contours.lines(level)]
         pieces += [np.vstack([path, [np.nan, np.nan]]) for path in paths]
         if len(longest := max(paths, key=len, default=pieces[0])) > 8:
-            place = longest[int(len(longest) * (0.12 + 0.08 * (i % 3)))]
+            place = longest[int(len(longest) * (0.15 + 0.07 * (i % 2)))]
             labels.append((*place, f"<b>{level:g}</b>".replace("-", "−")))
     x, y, text = map(list, zip(*labels, strict=True)) if labels else ([], [], [])
-    font = {"size": 13, "color": INK, "shadow": f"0 0 2px {PAPER}, 0 0 4px {PAPER}"}
+    font = {"size": 13, "color": INK}
     return [
         line(*np.concatenate(pieces).T, line={"color": INK, "width": 0.8}, hoverinfo="skip"),
         dots(x, y, mode="text", text=text, textfont=font, hoverinfo="skip"),
@@ -57,7 +58,7 @@ def _probe(x: float, y: float, name: str = "") -> Spec:
 
 
 def _chance(board: Board) -> str:
-    return f"P(y = {literal(board.rows.classes[1][:14])})"
+    return f"P(y = {short(board.rows.classes[1], 14)})"
 
 
 def move_chart(hand: ByHand) -> Chart:

@@ -97,7 +97,8 @@ def _bars(values: Floats, colors: list[str], form: str, **more: object) -> Spec:
 def odds_chart(odds: Odds, outcome: str) -> Chart:
     kept = 1 + largest((odds.theta * odds.steps)[1:])
     low, ratio, high = odds.ratios(odds.steps)[:, kept].clip(1e-12, 1e12)
-    names = [f"{short(odds.names[j])} + {plain(odds.steps[j], 3)}" for j in kept]
+    changes = ["" if step == 1 else f" + {plain(step, 3)}" for step in odds.steps[kept]]
+    names = [short(odds.names[j]) + change for j, change in zip(kept, changes, strict=True)]
     places, gaps = np.arange(len(kept)), np.full(len(kept), np.nan)
     intervals = line(np.ravel([low, high, gaps], "F"), np.repeat(places, 3), "", GREY)
     labels = [f"× {plain(r, 3)}" if 1e-12 < r < 1e12 else "off the scale" for r in ratio]

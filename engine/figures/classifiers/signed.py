@@ -23,7 +23,8 @@ def signed_map(z: Floats, reach: float, **more: Any) -> Spec:
 
 def short(name: str, most: int = 22) -> str:
     """A user's name for something, cut to fit a label."""
-    return literal(name if len(name) <= most else f"{name[: most - 9]}…{name[-8:]}")
+    tail = most // 3
+    return literal(name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}")
 
 
 def ticks(names: list[str], most: int = 22) -> Spec:
