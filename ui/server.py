@@ -2,12 +2,14 @@
 
 import gc
 import gzip
+import subprocess
 import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from threading import Timer
+from pathlib import Path
+from threading import Thread, Timer
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -16,6 +18,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 from streamlit import net_util
 
+import engine
+from engine.warmup import warm_up
 from ui import site
 from ui.player import plotly_path, plotly_script
 
@@ -40,11 +44,21 @@ def routes() -> list[Route]:
     return [Route(plotly_path(), _plotly)]
 
 
+def _load_kernels(compiler: "subprocess.Popen[bytes]") -> None:
+    if compiler.wait() == 0:
+        warm_up()
+
+
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    # Another process compiles the kernels into the disk cache, on another core.
+    root = Path(engine.__file__).parent.parent
+    compiler = subprocess.Popen([sys.executable, "-m", "engine.warmup"], cwd=root)
+    Thread(target=_load_kernels, args=[compiler], daemon=True).start()
     for path in site.TITLES:
         site.views(path)
     gc.freeze()  # spare the garbage collector the libraries
     if not st.get_option("server.headless"):
         Timer(0.1, webbrowser.open, [site.address()]).start()
     yield
+    compiler.terminate()
