@@ -29,7 +29,7 @@ async def browse(url: str, until: float, waits: list[float]) -> int:
 
 
 async def soak(url: str, visitors: int, minutes: int) -> None:
-    (server,) = psutil.Process().children()
+    server = psutil.Process().children()[0]
     until, waits = monotonic() + 60 * minutes, list[float]()
     crowd = asyncio.gather(*(browse(url, until, waits) for _ in range(visitors)))
     for minute in range(1, minutes + 1):
