@@ -273,6 +273,11 @@ def test_encodings(encoding, plain_rows):
     assert read(text.encode(encoding))["city"].tolist()[-3:] == ["Zürich", "Besançon", "café"]
 
 
+@pytest.mark.parametrize("name", ["price (£)", "area m²", "Gruyère", "Muñoz", "Tromsø"])
+def test_a_western_table_with_one_special_letter(name):
+    assert list(read(f"{name},y\r\n5,yes\r\n6,no\r\n".encode("cp1252"))) == [name, "y"]
+
+
 def test_unicode_forms_merge():
     assert read("x,y\n1,caf\xe9\n2,cafe\u0301\n3,tea")["y"].nunique() == 2
 

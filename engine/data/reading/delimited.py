@@ -39,6 +39,8 @@ ENCODINGS = {
     "cp1255": "Hebrew", "cp1256": "Arabic", "cp874": "Thai", "cp932": "Japanese",
     "gb18030": "Chinese, simplified", "big5hkscs": "Chinese, traditional", "cp949": "Korean",
 }  # fmt: skip
+# Central European must be chosen: as a guess it wins most Western tables, and makes £ into Ł.
+_GUESSED = ["ascii", "utf-8-sig", "utf-32", *(name for name in ENCODINGS if name != "cp1250")]
 
 _STRIDE = 997  # a prime, so that it does not fall in step with the lines
 _END_OF_FILE = b"\x1a"  # Ctrl-Z, with which some Windows programs end a file
@@ -57,7 +59,7 @@ def decode(content: Text, encoding: str | None) -> tuple[Text, str]:
         or chardet.detect(
             sample,
             max_bytes=len(sample) + 1,
-            include_encodings=["ascii", "utf-8-sig", "utf-32", *ENCODINGS],
+            include_encodings=_GUESSED,
             compat_names=False,
         )["encoding"]
     )
@@ -192,7 +194,7 @@ def _columns(
     reading = pyarrow.csv.ReadOptions(column_names=names, skip_rows=skip, block_size=BLOCK)
     parsing = pyarrow.csv.ParseOptions(
         delimiter=dialect.separator,
-        quote_char=dialect.quote,
+        quote_char=text.find(dialect.quote.encode()) >= 0 and dialect.quote,  # False is quicker
         escape_char=dialect.escape or False,
         newlines_in_values=not simple,
         ignore_empty_lines=False,
