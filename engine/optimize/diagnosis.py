@@ -226,9 +226,10 @@ def _from_the_trend(
         return NEWTON_STUCK if updates[-1] < solver.epochs else STILL_SETTLING
     wanted = np.linspace(updates[-1] // 2, updates[-1], TAIL)
     tail = np.unique(np.searchsorted(updates, wanted))
-    looks = np.append(0, tail)
+    before = np.searchsorted(updates, np.linspace(updates[-1] / 4, updates[-1] / 2, 4, False))
+    looks = np.concatenate([[0], before, tail])
     seen = objective.values(thetas[looks]) if losses is None else losses[looks]
-    start, values, t = seen[0], seen[1:], updates[tail]
+    start, earlier, values, t = seen[0], seen[1:5], seen[5:], updates[tail]
     bounded = isinstance(objective, Risk) and objective.score == "linear" and not objective.l2
     if not bounded and _explodes(start, values, t):
         return EXPLODING
@@ -239,7 +240,7 @@ def _from_the_trend(
     if len(values) < 4:
         stalled = values[-1] >= start and not noisy
     elif rises.any() and noisy:  # losses have heavy tails, so compare their ranks
-        stalled = np.greater.outer(early, late).mean() < 0.9
+        stalled = np.greater.outer(early, late).mean() < 0.9 or earlier.min() < np.median(late)
     elif rises.any():
         one_swing = np.diff(rises).sum() <= 2 and values[-1] < start
         coasting = one_swing and solver.rule in ("momentum", "nesterov")

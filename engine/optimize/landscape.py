@@ -84,7 +84,7 @@ def descend(
     theta = np.array(start[: surface.size], dtype=float)
     if not solvers:
         raise LabError("Choose at least one solver.")
-    if not np.isfinite([surface.value(theta), *surface.gradient(theta)]).all():
+    if not surface.defined_at(theta):
         where = ", ".join(f"{v:g}" for v in theta)
         raise LabError(f"The function has no finite value or slope at ({where}). Move the start.")
     runs = {}

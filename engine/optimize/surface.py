@@ -71,6 +71,9 @@ class Surface(Objective):
         out = self.run(self._hessian, theta)
         return out.reshape(*out.shape[:-1], self.size, self.size)
 
+    def defined_at(self, theta: Floats) -> bool:
+        return bool(np.isfinite([self.value(theta), *self.gradient(theta)]).all())
+
     def start(self, seed: int = 0) -> Floats:
         return np.ones(self.size)
 

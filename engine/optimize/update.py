@@ -130,6 +130,7 @@ def _joined(parts: Iterable[str], between: str, width: int) -> str:
     kept: list[str] = []
     for part in parts:
         if kept and len(between.join([*kept, part])) > width:
-            return between.join([*kept, "…"])
+            crowded = len(kept) > 1 and len(between.join([*kept, "…"])) > width
+            return between.join([*kept[: len(kept) - crowded], "…"])
         kept.append(part)
     return between.join(kept)

@@ -51,6 +51,8 @@ def test_a_lesson_is_true_of_its_link(name):
         ("view=step-size&show=validate&data=eight-rows", "cross-validation picks"),
         ("view=step-size&show=scaling", "Standardise the columns"),
         ("view=why-sgd&show=batch&data=digits", "2 of the gradient's 65 directions"),
+        ("view=landscape&f=x ln x", "converged"),
+        ("view=landscape&f=x^2 - ln(-x)", "Click to move the start"),
         ("view=check", "constant factor"),
         ("view=check&show=gradient", "Sign"),
         ("view=check&show=weights&data=wine", "Paste your weights"),
@@ -67,13 +69,27 @@ def test_a_view_draws_and_explains(settings, words):
     "settings",
     [
         "view=landscape&f=9^9^9",
-        "view=landscape&f=ln x",
+        "view=landscape&f=ln(-x)",
         "view=one-update&start=1",
         "view=check&answer=x",
     ],
 )
 def test_a_mistake_gets_a_message(settings):
     assert open_link(f"optimization?{settings}").warning
+
+
+def test_typing_leaves_the_preset_so_that_it_can_be_chosen_again():
+    lab = open_link("optimization?view=landscape&surface=bowl")
+    lab.text_input[0].set_value("x^4").run()
+    assert lab.selectbox[0].value == "typed"
+    lab.selectbox[0].set_value("bowl").run()
+    assert lab.text_input[0].value == "x^2 + y^2"
+
+
+def test_too_much_training_is_refused(monkeypatch):
+    monkeypatch.setattr("engine.optimize.budget.MOST_WORK", 1e3)
+    for part in ("race", "race&show=rates", "step-size&show=validate", "check&show=weights"):
+        assert "the limit" in prose(open_link(f"optimization?view={part}&l2=0.0123&k=77"))
 
 
 def test_a_click_moves_the_start(page, url):

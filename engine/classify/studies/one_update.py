@@ -16,14 +16,14 @@ SPAM = "hyperlinks, in contacts, misspelling rate, length, spam\n1, 0, 0.0375, 8
 @dataclass(frozen=True, eq=False)
 class Opened:
     row: int  # counting from 1
-    names: list[str]  # of the weights
+    problem: Problem
     logistic: Update
     perceptron: Update  # from the same weights
 
     def numbers(self) -> pd.DataFrame:
         update = self.logistic
         return pd.DataFrame(
-            {"weight": self.names, "x": update.x, "before": update.before}
+            {"weight": self.problem.names, "x": update.x, "before": update.before}
             | {"gradient": update.gradient, "after": update.after}
             | {"after, by the perceptron": self.perceptron.after}
         )
@@ -50,4 +50,4 @@ def open_update(
         update = one_update(rows.X[i], rows.y[i], weights, step, "logistic", share[i])
         weights = update.after
     rival = one_update(rows.X[i], rows.y[i], update.before, step, "perceptron", share[i])
-    return Opened(int(i) + 1, problem.names, update, rival)
+    return Opened(int(i) + 1, problem, update, rival)

@@ -31,6 +31,11 @@ class Problem:
         """Of the weights."""
         return ["intercept", *self.rows.columns]
 
+    @property
+    def short_names(self) -> list[str]:
+        """To fit beside an axis."""
+        return [name if len(name) <= 20 else f"{name[:12]}…{name[-7:]}" for name in self.names]
+
     @cached_property
     def design(self) -> Floats:
         """The rows, each with a 1 in front."""
@@ -80,7 +85,7 @@ class LossMap:
 
 def loss_map(problem: Problem, target: Floats, visited: Floats) -> LossMap:
     """A slice through `target` that also shows the start and most of the `visited` weights."""
-    risk, names, size = problem.risk, problem.names, problem.risk.size
+    risk, names, size = problem.risk, problem.short_names, problem.risk.size
     visited = np.vstack([visited[np.abs(visited).max(axis=1) < 1e100], np.zeros(size), target])
     basis: Floats
     if size <= 3:

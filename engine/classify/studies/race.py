@@ -66,7 +66,7 @@ def race(problem: Problem, solvers: dict[str, Solver], cost: str = "epochs") -> 
         name: np.searchsorted(costs, clock * (1 + 1e-9), "right") - 1
         for name, costs in spent.items()
     }
-    plane = Plane.of(rows.X, rows.columns, direction=target[1:])
+    plane = Plane.of(rows.X, problem.short_names[1:], direction=target[1:])
     visited = np.vstack([run.thetas for run in runs.values()])
     terrain = loss_map(problem, target, visited)
     return Race(problem, runs, target if known else None, plane, terrain, cost, clock, at)

@@ -1,6 +1,6 @@
 """Why one row's gradient will do: it is right on average, and batches shrink its error."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -40,10 +40,12 @@ class Gradients:
 
 def row_gradients(problem: Problem, updates: int = 0, seed: int = 0) -> Gradients:
     """Every row's gradient at the weights that GD has after `updates` safe steps."""
-    risk, names = problem.risk, [f"slope in {name}" for name in problem.names]
+    risk, names = problem.risk, [f"slope in {name}" for name in problem.short_names]
     theta = minimize(risk, Solver.gd(epochs=updates)).thetas[-1] if updates else risk.start()
     rows, full = problem.row_gradients(theta), risk.gradient(theta)
-    plane = Plane.of(rows, names, axes=(1, 2) if risk.size == 3 else None)
+    plane = Plane.of(rows, names, axes=(1, 2) if risk.size == 3 else None, direction=full)
+    if risk.size > 3 and full.any():
+        plane = replace(plane, names=("along the full gradient", plane.names[1]))
     return Gradients(problem, rows, full, np.random.default_rng(seed).permutation(risk.n), plane)
 
 

@@ -44,7 +44,7 @@ def numbers_chart(marked: Marked, title: str) -> Chart:
     low, high = span(marked.true[kept], marked.typed[kept], 0, pad=0.18)
     mark = {"x": marked.wrong, "y": high, "yanchor": "top", "showarrow": False}
     notes = [mark | {"text": "<b>first difference ▼</b>"}] * (marked.wrong is not None)
-    names = [literal(marked.problem.names[j][:20]) for j in kept]
+    names = [literal(marked.problem.short_names[j]) for j in kept]
     x = axis("", (first - 0.6, kept[-1] + 0.6), tickvals=kept.tolist(), ticktext=names)
     y = axis("value", (low, high), zeroline=True, zerolinecolor=INK)
     part = f" (numbers {first + 1} to {kept[-1] + 1} of {size:,})" * (size > MOST_BARS)

@@ -33,7 +33,7 @@ def _listing(title: str, lines: list[Line], colour: str) -> Panel:
     worked = _text(sums, 0.01, rows + 0.2)
     worked["frames"] = [{"text": sums[: k + 1]} for k in rows]
     worked["textfont"] |= {"weight": 600}
-    x, y = axis("", (0, 1), visible=False), axis("", (len(lines) - 0.5, -0.6), visible=False)
+    x, y = _hidden(0, 1), _hidden(len(lines) - 0.5, -0.6)
     return Panel(title, x, y, [band, code, worked])
 
 
@@ -43,7 +43,7 @@ def _changes(opened: Opened) -> Panel:
     kept = np.sort(np.argsort(-np.abs(moves[0]), kind="stable")[:MOST_BARS])
     rows, (low, high) = np.arange(len(kept)), span(moves[:, kept], 0)
     labels = [
-        f"{literal(opened.names[j][:16])}: {_short(updates[0].before[j])} → "
+        f"{literal(opened.problem.short_names[j])}: {_short(updates[0].before[j])} → "
         f"<b>{_short(updates[0].after[j])}</b>"
         for j in kept
     ]
@@ -52,9 +52,13 @@ def _changes(opened: Opened) -> Panel:
         frames = [{"x": move * (stage == STAGES[-1])} for stage in STAGES]
         bars = {"type": "bar", "orientation": "h", "y": rows + shift, "offset": -0.1, "width": 0.18}
         traces.append(bars | {"marker": {"color": colour}, "showlegend": False, "frames": frames})
-    title = "Each weight" if len(kept) == len(opened.names) else f"The {MOST_BARS} largest moves"
-    y = axis("", (max(len(kept), 4) - 0.5, -0.6), visible=False)
+    title = "Each weight" if len(kept) == moves.shape[1] else f"The {MOST_BARS} largest moves"
+    y = _hidden(max(len(kept), 4) - 0.5, -0.6)
     return Panel(title, axis("change", (low, high), showgrid=False, nticks=4), y, traces, 0.75)
+
+
+def _hidden(start: float, end: float) -> Spec:
+    return axis("", (start, end), visible=False, automargin=False)
 
 
 def _short(number: float) -> str:

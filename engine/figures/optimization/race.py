@@ -58,14 +58,23 @@ def _losses(race: Race, curves: list[Spec]) -> Panel:
     if race.best is not None:
         shown.append(lowest := np.full(2, race.problem.lowest))
         curves = [line(ends, lowest, "minimum", GREY, "dot", legendrank=2000), *curves]
-    notes = []
-    gd = race.runs.get("GD")
-    if gd and len(gd.updates) > 1 and race.cost in ("epochs", "evaluations"):
-        at = {"x": np.log10(getattr(gd, race.cost)[1]).item(), "y": gd.losses[0].item()}
-        place = {"xanchor": "right", "yanchor": "bottom", "showarrow": False}
-        notes.append({"text": "GD reads every row first", "font": {"size": 13}} | at | place)
     cost = log_axis(COSTS[race.cost], span(ends, pad=0.02, log=True))
-    return Panel("Training loss", cost, axis("", span(*shown, pad=0.08)), curves, 1.3, notes=notes)
+    heights = axis("", span(*shown, pad=0.08))
+    return Panel("Training loss", cost, heights, curves, 1.3, notes=_waiting(race))
+
+
+def _waiting(race: Race) -> list[Spec]:
+    """A label on the level start of GD's curve, if there is room for it."""
+    gd = race.runs.get("GD")
+    if not gd or len(gd.updates) < 2 or race.cost not in ("epochs", "evaluations"):
+        return []
+    first, last, left = np.log10([getattr(gd, race.cost)[1], race.clock[-1], _left(race)])
+    clear = all(run.losses.max() < 1.04 * gd.losses[0] for run in race.runs.values())
+    note = {
+        "text": "GD reads every row first", "x": float(first), "y": float(gd.losses[0]),
+        "xanchor": "right", "yanchor": "bottom", "showarrow": False, "font": {"size": 13},
+    }  # fmt: skip
+    return [note] if clear and first - left > 0.55 * (last - left) else []
 
 
 def _amount(spent: float, cost: str) -> str:

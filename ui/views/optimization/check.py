@@ -12,7 +12,7 @@ from ui.cache import compute
 from ui.data_picker import choose_data
 from ui.layout import choose_part, details, facts, maths, more, panel, say, show
 
-PARTS = {"formula": "Formula", "weights": "Weights", "gradient": "Gradient on data"}
+PARTS = {"formula": "Formula", "weights": "Weights", "gradient": "Gradient"}
 EXAMPLES = {"weights": "-0.9242, 1.0758", "gradient": "0, 0.125"}  # slips on the eight rows
 MATHS = r"""
 On data, the lab puts a 1 in front of each row, codes the labels 0 and 1, starts at zero, and uses

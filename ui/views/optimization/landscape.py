@@ -10,12 +10,13 @@ from engine.figures.optimization.landscape import descent_chart, shape_chart
 from engine.optimize import Solver, Surface
 from engine.optimize.landscape import Survey, descend, survey
 from engine.optimize.stationary import MOST
-from engine.optimize.surface import PRESETS, to_tex
+from engine.optimize.surface import PRESETS, Preset, to_tex
 from ui import controls, link, solver_controls
 from ui.cache import compute
-from ui.layout import choose_part, details, facts, maths, more, panel, say, show
+from ui.layout import choose_part, details, facts, maths, more, panel, say, show, warn
 
 SOLVERS = solver_controls.RULES | {"plain": "GD", "noisy": "Noisy GD", "newton": "Newton"}
+SURFACES = PRESETS | {"typed": Preset("Your own", "x^4/4 - x^2 + x/2 + y^2", (2.0, 1.5), 3.0)}
 FAR = 1e6
 
 MATHS = r"""
@@ -42,10 +43,11 @@ exists ($e^x$ has none), or that it is unique ($(x+y)^2$ has a line of them).
 def draw() -> None:
     shown = choose_part({"contour": "Map", "3d": "3-D", "shape": "Convex?"})
     with panel():
-        names = {id_: preset.name for id_, preset in PRESETS.items()}
-        preset = PRESETS[controls.menu("Preset", "surface", names, "valley", then=_reset)]
+        names = {id_: preset.name for id_, preset in SURFACES.items()}
+        usual = "valley" if link.get("f") is None else "typed"
+        preset = SURFACES[controls.menu("Surface", "surface", names, usual, then=_reset)]
         hint = "Use x, or x and y. For example: x^2 + 2y^2, e^x - 2x, x ln x, |x| + sin(3y)."
-        text = controls.text("Or type your own f", "f", preset.formula, help=hint)
+        text = controls.text("Or type your own f", "f", preset.formula, help=hint, then=_typed)
     solvers, multiple = ({}, 1.0) if shown == "shape" else _solvers()
     with more():
         x = controls.number("Start x", "x", -FAR, FAR, preset.start[0], 0.1, format="%g")
@@ -60,6 +62,9 @@ def draw() -> None:
         show(shape_chart(land, point), on_click=_move_start)
         say(f"{_verdict(land)} {_census(land)}")
         _derivatives(land, point)
+    elif not land.surface.defined_at(point):
+        show(shape_chart(land, point), on_click=_move_start)
+        warn("The function has no finite value or slope at the start. Click to move the start.")
     else:
         race = compute(descend, land, solvers, (x, y), multiple)
         solid = shown == "3d" and land.surface.size == 2
@@ -106,6 +111,10 @@ def _solvers() -> tuple[dict[str, Solver], float]:
 def _reset() -> None:
     for key in ("f", "x", "y", "reach", "cx", "cy"):
         link.put(key, None)
+
+
+def _typed() -> None:
+    link.put("surface", "typed")
 
 
 def _move_start(x: float, y: float) -> None:

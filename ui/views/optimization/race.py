@@ -44,7 +44,8 @@ def _race(data: Dataset) -> None:
         cost = controls.menu("Count the cost in", "cost", COSTS)
         usual = 20 if len(data.y) <= 20_000 else 5
         epochs = controls.ladder("Epochs", "epochs", [1, 2, 5, 10, 20, 50, 100, 300, 1000], usual)
-        batch = controls.ladder("Mini-batch size", "batch", [2, 4, 8, 16, 32, 64, 128, 256], 16)
+        sizes = [2, 4, 8, 16, 32, 64, 128, 256]
+        batch = controls.ladder("Mini-batch size", "batch", sizes, 16 if len(data.y) > 32 else 2)
         sampling = solver_controls.sampling()
     with more():
         rungs = [0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0]
