@@ -149,3 +149,12 @@ def test_a_test_row_cannot_change_how_the_others_are_judged(l2):
     ]  # fmt: skip
     for name in (BAYES, LOGISTIC):
         assert np.abs(errors[0][name] - errors[1][name]).max() < 1.5 / 388
+
+
+@pytest.mark.parametrize("name", ["gaussians", "penguins"])
+def test_each_arrival_is_a_fresh_fit_to_the_rows_so_far(name):
+    arena, rivals = split_arena(load_dataset(name)), Rivals(l2=0.01)
+    result = watch_arrivals(arena, rivals)
+    rows = result.rows.take(np.arange(result.sizes[8]), like=arena.train)
+    afresh = [fitted.judge(arena.test) for fitted in arena.fit(rivals, rows)]
+    assert np.allclose([(s.error, s.expected_error) for s in result.stages[8]], afresh)

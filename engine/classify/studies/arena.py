@@ -1,5 +1,6 @@
 """One split of the data, on which a generative model and logistic regression are both tried."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -32,8 +33,20 @@ class Fitted:
     name: str
     model: Any
     train: Dataset
+    readings: dict[int, tuple[pd.DataFrame, Any]] = field(default_factory=dict)  # by frame
+
+    def on_first(self, m: int) -> "Fitted":
+        """Refitted to the first m training rows. The encoding stays, and so do its readings."""
+        X, y, weights = self.read(self.train.frame), self.train.y, self.train.weights
+        model = copy(self.model).fit(X[:m], y[:m], None if weights is None else weights[:m])
+        return replace(self, model=model)
 
     def read(self, frame: pd.DataFrame) -> Any:
+        if id(frame) not in self.readings:
+            self.readings[id(frame)] = frame, self._encoded(frame)
+        return self.readings[id(frame)][1]
+
+    def _encoded(self, frame: pd.DataFrame) -> Any:
         """A generative model is given the gaps. Logistic regression needs them filled."""
         if isinstance(self.model, MixedNaiveBayes):
             return frame[self.train.features]
@@ -95,7 +108,7 @@ class Arena:
     @property
     def drawn(self) -> list[str]:
         """The features that a picture can account for."""
-        return self.axes + [copy for copy, source in self.copies.items() if source in self.axes]
+        return self.axes + [name for name, source in self.copies.items() if source in self.axes]
 
     @property
     def is_whole(self) -> bool:

@@ -43,10 +43,10 @@ def side(arena: Arena, fitted: Fitted, flat: Fitted | None) -> Side:
     return Side(fitted.name, *fitted.judge(arena.test), fitted.parameters, scores)
 
 
-def sides(arena: Arena, rivals: Rivals, train: Dataset | None = None) -> list[Side]:
+def sides(arena: Arena, rivals: Rivals) -> list[Side]:
     return [
         side(arena, fitted, arena.flattened(fitted, rivals) if arena.axes else None)
-        for fitted in arena.fit(rivals, train)
+        for fitted in arena.fit(rivals)
     ]
 
 
@@ -217,8 +217,12 @@ def watch_arrivals(arena: Arena, rivals: Rivals, seed: int = 0) -> Arrivals:
     if early.sum() >= len(rows.y):
         raise LabError("There are too few rows to watch them arrive. Add some.")
     sizes = sorted({round(m) for m in np.geomspace(early.sum(), len(rows.y), FRAMES).tolist()})
-    stages = []
+    stages, fits = [], [(f, arena.flattened(f, rivals)) for f in arena.fit(rivals, rows)]
     for i, m in enumerate(sizes):
         report(i / len(sizes), "Refitting as rows arrive")
-        stages.append(sides(arena, rivals, rows.take(np.arange(m), like=train)))
+        stage = []
+        for whole, flat in fits:
+            now = whole.on_first(m)
+            stage.append(side(arena, now, now if flat is whole else flat.on_first(m)))
+        stages.append(stage)
     return Arrivals(arena, rows, sizes, stages, best_possible(arena))

@@ -27,7 +27,7 @@ def _bars(values: Floats, colors: Any, **more: Any) -> Spec:
 
 def _signed(terms: Floats) -> list[str]:
     """Infinite evidence rules a class out. Both at once settle nothing."""
-    words = {"+inf": "+∞", "-inf": "-∞", "+nan": "undefined"}
+    words = {"+inf": "+∞", "-inf": "-∞", "+nan": "undefined", "-0.00": "+0.00"}
     return [words.get(text := f"{term:+.2f}", text).replace("-", "−") for term in terms]
 
 
@@ -93,7 +93,7 @@ def evidence_chart(evidence: Evidence) -> Chart:
         ]
         total = _bars(end[-1:], GREY, y=[len(labels)], frames=sums, **style)
         marks = [guide([0, 0], [-1, len(labels) + 1]), bars, total]
-        panels.append(Panel(name, x, _rows([*labels, "total"]), marks))
+        panels.append(Panel(name, x, _rows([*labels, "total"], 12 if panels else 16), marks))
     return Chart(*panels, captions=labels, barmode="overlay")
 
 

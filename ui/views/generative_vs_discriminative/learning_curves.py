@@ -25,7 +25,7 @@ PRESETS = {
     "It doesn't": {"data": "gaussians", "data.dimensions": "20", "data.n": "2000"},
 }
 STAGES = (3, 20, 100, 400)  # splits on show on the way to the total
-WIDE = 40  # inputs, past which a view opens on fewer splits
+WIDE = 40  # features, past which a view opens on fewer splits
 USELESS, NEAR = (0, 10, 40), 0.05
 MATHS = r"""
 Each split trains both models on the same $m$ random rows, redrawn until both classes are among
@@ -56,7 +56,7 @@ def draw() -> None:
         l2 = None
         if controls.buttons("Logistic regression", "method", methods) == "l2":
             l2 = controls.ladder("L2 penalty", "l2", [0.0001, 0.001, 0.01, 0.1, 1.0], 0.01)
-        usual = 50 if by_dimension or len(data.columns) > WIDE else 200
+        usual = 50 if by_dimension or len(data.features) > WIDE else 200
         repeats = controls.ladder("Splits", "splits", [10, 30, 50, 100, 200, 500, 1000], usual)
         target = data.classes[-1]
         if len(data.classes) > 2:
