@@ -53,7 +53,7 @@ def _bound(
     return value
 
 
-def _within(low: N, high: N) -> Callable[[str], N]:
+def within(low: N, high: N) -> Callable[[str], N]:
     def read(text: str) -> N:
         if not isfinite(float(text)):
             raise ValueError(text)
@@ -106,14 +106,14 @@ def slider(
     label: str, key: str, low: N, high: N, default: N, step: N | None = None, **more: Any
 ) -> N:
     return _bound(
-        st.slider, label, key, default, _within(low, high), (low, high),
+        st.slider, label, key, default, within(low, high), (low, high),
         min_value=low, max_value=high, step=step, **more,
     )  # fmt: skip
 
 
 def ladder(label: str, key: str, rungs: Sequence[N], default: N, **more: Any) -> N:
     """A slider over chosen values, such as 0.01, 0.03, 0.1. A link may land between them."""
-    read, options = _within(rungs[0], rungs[-1]), {*rungs, default}
+    read, options = within(rungs[0], rungs[-1]), {*rungs, default}
     with suppress(ValueError):
         options.add(read(link.get(key) or ""))
     more.setdefault("format_func", lambda v: f"{v:,}" if isinstance(v, int) else f"{v:g}")
@@ -127,7 +127,7 @@ def number(
     label: str, key: str, low: N, high: N, default: N, step: N | None = None, **more: Any
 ) -> N:
     return _bound(
-        st.number_input, label, key, default, _within(low, high), (low, high),
+        st.number_input, label, key, default, within(low, high), (low, high),
         min_value=low, max_value=high, step=step, **more,
     )  # fmt: skip
 

@@ -17,7 +17,7 @@ def ranged(
     """`draw` is `controls.slider` or `controls.number`."""
     if shown:
         return draw(label, key, low, high, default, **more)
-    return _unseen(key, default, controls._within(low, high), (low, high))
+    return _unseen(key, default, controls.within(low, high), (low, high))
 
 
 def ladder(shown: bool, label: str, key: str, rungs: Sequence[N], default: N) -> N:
