@@ -168,7 +168,7 @@ class _Grid:
             wide = min(width / (sum(left) + abreast * sum(across) - 0.25), 125)
             return wide, min(height / (sum(top) + deep * sum(down) - title), 68, wide)
 
-        abreast = max(range(1, blocks + 1), key=lambda n: min(unit(n)[0], 2.6 * unit(n)[1]))
+        abreast = max(range(1, blocks + 1), key=lambda n: min(unit(n)[0], 2.2 * unit(n)[1]))
         self.abreast, (self.wide, self.high), (x, y) = abreast, unit(abreast), edges(abreast)
         self.x, self.y = x * self.wide, y * self.high
         r, c, b = np.indices(self.inner.shape)
