@@ -89,8 +89,8 @@ def contributions_chart(row: Explanation, probabilities: bool) -> Chart:
 def _bars(values: Floats, colors: list[str], form: str, **more: object) -> Spec:
     return {
         "type": "bar", "orientation": "h", "x": values, "marker": {"color": colors},
-        "text": [form.format(value) for value in values], "textposition": "outside",
-        "showlegend": False, "hoverinfo": "skip", **more,
+        "text": [form.format(value) for value in values], "textposition": "auto",
+        "textangle": 0, "showlegend": False, "hoverinfo": "skip", **more,
     }  # fmt: skip
 
 

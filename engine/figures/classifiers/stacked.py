@@ -10,8 +10,11 @@ class Stacked(Chart):
 
     def layout(self, columns: int | None = None) -> Spec:
         layout = super().layout(columns)
+        upper, lower = (layout[f"xaxis{n}"] for n in self._suffixes()[-2:])
         if columns in (None, self.columns):  # the lower graph's axis serves both
-            layout[f"xaxis{self._suffixes()[-2]}"]["showticklabels"] = False
+            upper["showticklabels"] = False
+        else:
+            upper["title"] = lower["title"]
         return layout
 
     def _domains(self, columns: int) -> list[tuple[list[float], list[float]]]:
