@@ -65,8 +65,12 @@ def posterior_panel(
     return plane_panel(title, plane, traces)
 
 
+def short_name(side: Side) -> str:
+    return side.name.replace(", shared variances", " (shared)")
+
+
 def headline(side: Side) -> str:
-    return f"{side.name.replace(', shared variances', ' (shared)')}: {side.error:.1%} wrong"
+    return f"{short_name(side)}: {side.error:.1%} wrong"
 
 
 def guide(x: Floats | list[float], y: Floats | list[float], name: str = "") -> Spec:

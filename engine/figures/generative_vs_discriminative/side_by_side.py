@@ -13,6 +13,7 @@ from engine.figures.generative_vs_discriminative.marks import (
     model_line,
     posterior_panel,
     rows_on,
+    short_name,
     size_axis,
     smaller,
 )
@@ -102,8 +103,9 @@ def ladder_chart(result: Ladder) -> Chart:
         for trace in rows:
             trace["marker"]["size"] *= 0.75
         best = best_boundary(arena, result.best, not i)
-        panel = posterior_panel(headline(side), arena, side.scores, *best, rows=rows)
-        count = {"text": f"{side.parameters:,} parameters", "bgcolor": PAPER, "showarrow": False}
+        panel = posterior_panel(short_name(side), arena, side.scores, *best, rows=rows)
+        said = f"<b>{side.error:.1%} wrong</b><br>{side.parameters:,} parameters"
+        count = {"text": said, "align": "left", "bgcolor": PAPER, "showarrow": False}
         corner = {"xanchor": "left", "yanchor": "top", "font": {"size": 13}}
         panel.notes = [count | corner | {"x": arena.plane.us[0], "y": arena.plane.vs[-1]}]
         panel.x["showticklabels"] = panel.y["showticklabels"] = False

@@ -28,7 +28,7 @@ PARTS = {
     "words": "Words",
     "message": "Message",
     "generate": "Generate",
-    "unseen": "Unseen word",
+    "unseen": "Unseen",
     "attribute": "Attribute",
 }
 MATHS = r"""
@@ -137,7 +137,7 @@ def _belief(evidence: Evidence, model: str) -> str:
 
 def _weighed(evidence: Evidence) -> str:
     """Draw the evidence, and name the probability that it is about."""
-    show(figures.evidence_chart(evidence), height=400, seconds=0.35 * (len(evidence.counts) + 1))
+    show(figures.evidence_chart(evidence), seconds=0.35 * (len(evidence.counts) + 1))
     leader, rival = (
         escape.markdown(evidence.classes[c]) for c in (evidence.leader, evidence.rival)
     )
@@ -180,7 +180,7 @@ def _unseen(plain: WordModels, smoothed: WordModels) -> None:
 def _generate(models: WordModels, label: str, seed: int) -> None:
     result = compute(messages.invent_messages, models, label, seed)
     st.code("\n".join(result.messages[:4]), language=None)
-    show(figures.invented_chart(result), height=330)
+    show(figures.invented_chart(result))
     say(
         f"Naive Bayes wrote these as {escape.markdown(label)}, drawing each word on its own. The "
         "words are right and the order is nonsense: that is its assumption. Logistic regression "

@@ -11,7 +11,7 @@ from engine.probability.mle.landscape import Landscape, landscape
 from engine.probability.mle.spelling import from_log, plain
 from ui import controls, escape
 from ui.cache import compute
-from ui.layout import facts, maths, more, panel, say, show
+from ui.layout import facts, maths, more, panel, presenting, say, show
 from ui.views.maximum_likelihood.sample_picker import choose_sample, turn
 
 MOST_CHOICES = 20
@@ -34,7 +34,8 @@ def draw() -> None:
 
     land = compute(landscape, sample, guess)
 
-    show(fit_chart(land, reveal, areas, surface), height=390 if reveal else None, seconds=2.5)
+    height = 390 if reveal and not presenting() else None  # leaves room for the derivation
+    show(fit_chart(land, reveal, areas, surface), height=height, seconds=2.5)
     _name_facts(land)
     say(f"{_guessed(land)} {_areas(land) if areas else _best(land) if reveal else ''}")
     if sample.notes:
