@@ -28,6 +28,7 @@ TOLERANCE = 1e-13  # twice the fall in the risk that the next step promises
 SETTLED = 2e-5  # a step this short in every coordinate is the last
 MOST_STEPS = 3000
 MOST_KEPT = 64
+SAMPLING_COST = 600_000  # in the rough nanoseconds of `_Hessians`
 
 Solve = Callable[[Floats], Floats]  # a gradient to a direction
 Change = tuple[Floats, Floats, float]  # a step s, the change y in the gradient, and s·y
@@ -158,7 +159,10 @@ class _Hessians:
         shrinks it by about the rows for each weight.
         """
         self.spent += self.step_cost
-        cost = min(self.rows, self.risk.n) * self.row_cost + self.size**3 / 60
+        sampled, whole = SAMPLING_COST + self.rows * self.row_cost, self.risk.n * self.row_cost
+        if whole <= sampled:
+            self.rows = self.risk.n
+        cost = min(sampled, whole) + self.size**3 / 60
         steps_after = 1 if self.rows >= self.risk.n else to_go / log(self.rows / self.size)
         worthwhile = cost <= min(self.spent, (steps_left - steps_after) * self.step_cost)
         return self.size <= MOST_WEIGHTS and (worthwhile or self.spent == inf)
