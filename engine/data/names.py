@@ -22,6 +22,12 @@ def quoted(value: object) -> str:
     return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 
 
+def shorten(name: str, most: int = 22) -> str:
+    """Cut in the middle, since long names often differ only at the end."""
+    tail = most // 3
+    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[len(name) - tail :]}"
+
+
 def listed(items: Iterable[object], most: int = 5) -> str:
     """The first few, for a message."""
     every = list(items)

@@ -7,6 +7,7 @@ from contourpy import LineType, contour_generator
 
 from engine.arrays import Floats, Ints
 from engine.data import Plane
+from engine.data.names import shorten
 from engine.figures.chart import Panel, Spec, axis
 from engine.figures.style import INK, color, literal, symbol, translucent
 from engine.figures.traces import dots, line
@@ -15,8 +16,8 @@ MOST_POINTS = 500  # more than this slows playback
 
 
 def plane_panel(title: str, plane: Plane, traces: list[Spec], width: float = 1.0) -> Panel:
-    x = axis(literal(plane.names[0]), plane.us[[0, -1]], showgrid=False)
-    y = axis(literal(plane.names[1]), plane.vs[[0, -1]], showgrid=False)
+    x = axis(literal(shorten(plane.names[0], 40)), plane.us[[0, -1]], showgrid=False)
+    y = axis(literal(shorten(plane.names[1], 40)), plane.vs[[0, -1]], showgrid=False)
     y["showticklabels"] = bool(plane.basis[1].any())
     return Panel(title, x, y, traces, width)
 
@@ -35,7 +36,7 @@ def points(
         dots(
             uv[shown == c, 0],
             uv[shown == c, 1],
-            literal(name),
+            literal(shorten(name)),
             color(c),
             symbol(c),
             size,

@@ -1,8 +1,8 @@
 """A linear model's risk as a function of z, its weights in the coordinates of `Axes`."""
 
-import numpy as np
-
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from engine.arrays import Floats
 from engine.optimize import kernels

@@ -95,6 +95,10 @@ class Player {
     const size = { width: plot.clientWidth, height: plot.clientHeight };
     this.layout = { ...(narrow ? this.chart.narrow : this.chart).layout, ...size, uirevision: 1 };
     this.look = [style.color, scale, size.width, size.height].join();
+    // Plotly never gives back the room that an earlier legend took.
+    const legend = this.look + this.chart.data.map((trace) => trace.name?.length);
+    if (legend !== this.legend && plot._fullLayout) plot._fullLayout._reservedMargin = {};
+    this.legend = legend;
     this.draw(this.frame);
   }
 

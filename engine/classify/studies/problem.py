@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.classify.studies.two_classes import TwoClasses, two_classes
 from engine.data import Dataset, Plane
+from engine.data.names import shorten
 from engine.optimize import Risk, Trajectory
 from engine.optimize.optimum import optimum
 
@@ -34,7 +35,7 @@ class Problem:
     @property
     def short_names(self) -> list[str]:
         """To fit beside an axis."""
-        return [name if len(name) <= 20 else f"{name[:12]}…{name[-7:]}" for name in self.names]
+        return [shorten(name, 20) for name in self.names]
 
     @cached_property
     def design(self) -> Floats:

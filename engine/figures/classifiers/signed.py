@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.arrays import Floats
+from engine.data.names import shorten
 from engine.figures.chart import Spec
 from engine.figures.style import BLUE, GREY, ORANGE, literal, translucent
 
@@ -23,8 +24,7 @@ def signed_map(z: Floats, reach: float, **more: Any) -> Spec:
 
 def short(name: str, most: int = 22) -> str:
     """A user's name for something, cut to fit a label."""
-    tail = most // 3
-    return literal(name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}")
+    return literal(shorten(name, most))
 
 
 def ticks(names: list[str], most: int = 22) -> Spec:

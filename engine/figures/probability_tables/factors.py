@@ -4,9 +4,10 @@ from functools import partial
 
 import numpy as np
 
+from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, axis
 from engine.figures.probability_tables.fitted_chart import FittedChart
-from engine.figures.probability_tables.grid import shorten, table_panel
+from engine.figures.probability_tables.grid import table_panel
 from engine.figures.style import BLUE, GREEN, literal
 from engine.probability.elimination_steps import Step
 from engine.probability.notation import decimal

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.probability_tables.fitted_chart import FittedChart
 from engine.figures.style import GREY, INK, LAYOUT, literal, translucent
@@ -121,10 +122,6 @@ def paragraph(
 def _unbroken(line: str) -> str:
     """Keep a bar, a division and the term after an equals sign each on one line."""
     return re.sub(r" [|÷] |[=≈] ", lambda sign: sign[0].replace(" ", "\u00a0"), line)
-
-
-def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def _moving(frames: list[Spec]) -> Spec:

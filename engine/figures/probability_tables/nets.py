@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import dist
 
+from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.probability_tables.fitted_chart import PHONE, FittedChart
-from engine.figures.probability_tables.grid import shorten
 from engine.figures.probability_tables.net_layout import MOST_ROWS, TITLE, Arrow, Box, Layout
 from engine.figures.style import (
     BLUE,
