@@ -183,8 +183,8 @@ def hit_and_run(Ms: Floats, thetas: Floats, Ls: Floats, seeds: Ints) -> None:
             for i in range(m):  # a margin reaches zero at t = -margin / rate
                 # As integers, floats keep their order, and integer maxima compile to vector code.
                 ratio = rate[i] / max(margins[i], 1e-300)
-                most = max(most, np.float64(ratio).view(np.int64))
-                least = max(least, np.float64(-ratio).view(np.int64))
+                most = max(most, int(np.float64(ratio).view(np.int64)))
+                least = max(least, int(np.float64(-ratio).view(np.int64)))
             grow, shrink = np.int64(most).view(np.float64), -np.int64(least).view(np.float64)
             half = sqrt(along**2 - 2 * uu * log(1 - np.random.random()))  # noqa: NPY002
             low = max((-along - half) / uu, -1 / grow if grow else -inf)

@@ -92,4 +92,4 @@ def _margin_rows(X: Floats, y: Ints, k: int, origin: Floats) -> Floats:
     origins = np.broadcast_to(origin[:, 0], (count, d)).copy()
     codes = np.eye(k)[:, -scores:]
     leads = (codes[:, None] - codes[(np.arange(k)[:, None] + np.arange(1, k)) % k]).copy()
-    return signed_rows(np.require(X, float, "CW"), origins, y.astype(np.intp), leads)
+    return signed_rows(np.require(X, float, ["C", "W"]), origins, y.astype(np.intp), leads)
