@@ -287,3 +287,12 @@ def test_spam_by_five_fold(reference):
     y, texts = zip(*(line.split("\t", 1) for line in lines), strict=True)
     model = make_pipeline(CountVectorizer(max_features=3000), NaiveBayes("multinomial"))
     assert cross_val_score(model, texts, np.array(y)).mean() == pytest.approx(0.984, abs=0.003)
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_matrix])
+def test_predicting_counts_skips_a_gap_and_refuses_a_negative(form):
+    model = NaiveBayes("multinomial").fit([[3, 0], [1, 2], [0, 4]], [0, 1, 2])
+    holed, whole = (model.predict_proba(form([[x, 2.0]])) for x in (np.nan, 0))
+    assert holed == pytest.approx(whole)
+    with pytest.raises(LabError, match="Negative"):
+        model.predict(form([[1, 1], [-1, 2]]))

@@ -34,7 +34,10 @@ class Multinomials:
         """Each class's lead over the first: as good for Bayes' rule, with one product fewer."""
         if self.rules_out:
             return self.log_likelihoods(X)
-        leads = times(self.logs[1:] - self.logs[0], X, _counts(X))
+        cells = _counts(X) if isinstance(X, np.ndarray) else cells_of(X)
+        leads = times(self.logs[1:] - self.logs[0], X, cells)
+        if np.isnan(leads[0]).any():  # a gap, or a negative count
+            return self.log_likelihoods(X)
         return np.vstack([np.zeros(X.shape[0]), leads])
 
 

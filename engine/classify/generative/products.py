@@ -27,7 +27,10 @@ def class_totals(X: Any, cells: Any, y: Ints, weights: Floats | None) -> Floats:
 
 
 def times(table: Floats, X: Any, cells: Any) -> Floats:
-    """A row for each class: its row of the table times each row of X."""
+    """A row for each class: its row of the table times each row of X.
+
+    In a sparse X a negative cell makes its row NaN, which spares a pass to look for them.
+    """
     if isinstance(X, np.ndarray):
         return np.asarray(table @ cells.T)
     pairs = np.resize(table, ((len(table) + 1) // 2, 2, X.shape[1]))  # an odd row gets a partner
@@ -53,9 +56,10 @@ def _dot_rows(starts: Ints, columns: Ints, cells: Any, pairs: Floats, result: Fl
     for p in range(len(pairs)):
         first, second = pairs[p], pairs[p, 1:]
         for i in range(len(starts) - 1):
-            a = b = 0.0
+            a, b, negative = 0.0, 0.0, False
             for at in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
                 j, x = np.uintp(2 * columns[at]), cells[at]
                 a += x * first[j]
                 b += x * second[j]
-            result[p, 0, i], result[p, 1, i] = a, b
+                negative |= x < 0
+            result[p, 0, i], result[p, 1, i] = (np.nan, np.nan) if negative else (a, b)
