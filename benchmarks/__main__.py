@@ -6,7 +6,7 @@ from importlib import import_module
 from benchmarks.timing import print_table
 
 AREAS = (
-    "training", "streaming", "generative", "curves", "inference", "reading",
+    "training", "optimum", "streaming", "generative", "curves", "inference", "reading",
     "latency", "classroom", "first_view",
 )  # fmt: skip
 
