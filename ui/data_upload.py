@@ -47,7 +47,7 @@ def uploader() -> None:
     if waiting := st.session_state.get(WAITING):
         with st.container(border=True):
             warn(refusal())
-            _menus(waiting.upload, RETRY, then=lambda: setattr(waiting, "problem", None))
+            reading_menus(waiting.upload, RETRY, then=lambda: setattr(waiting, "problem", None))
             st.button("Discard this file", on_click=_discard)
 
 
@@ -63,7 +63,7 @@ def admit() -> None:
     if waiting is None or waiting.problem:
         return
     try:
-        compute(read_table, waiting.upload, **_options(waiting.upload, RETRY))
+        compute(read_table, waiting.upload, **reading_options(waiting.upload, RETRY))
     except LabError as error:
         waiting.problem = str(error)
         return
@@ -84,8 +84,8 @@ def read(shown: bool) -> pd.DataFrame:
     """The upload as a frame. If `shown`, also what was understood and the means to overrule it."""
     upload = st.session_state["upload"]
     if shown:
-        _menus(upload, "data.")
-    frame = compute(read_table, upload, **_options(upload, "data."))
+        reading_menus(upload, "data.")
+    frame = compute(read_table, upload, **reading_options(upload, "data."))
     if shown:
         st.caption(escape.markdown(f"Read {upload.name} as {_understood(frame.attrs['reading'])}."))
         show_notes(frame.attrs["notes"])
@@ -115,18 +115,18 @@ def _choices(upload: Upload) -> dict[str, tuple[str, dict[str, str]]]:
     return _MENUS
 
 
-def _menus(upload: Upload, prefix: str, then: Callable[[], None] | None = None) -> None:
+def reading_menus(upload: Upload, prefix: str, then: Callable[[], None] | None = None) -> None:
     choices = _choices(upload)
     for column, (key, (label, options)) in zip(
         st.columns(len(choices)), choices.items(), strict=True
     ):
         with column:
             controls.menu(label, prefix + key, AUTOMATIC | options, then=then)
-    if prefix != RETRY:
+    if prefix == "data.":
         controls.switch("Merge labels that differ only in case or spaces", "data.merge", True)
 
 
-def _options(upload: Upload, prefix: str) -> dict[str, Any]:
+def reading_options(upload: Upload, prefix: str) -> dict[str, Any]:
     """The link's settings as arguments of `read_table`."""
     meanings: dict[str, Callable[[str], Any]] = {
         "sheet": lambda number: _sheets(upload)[int(number) - 1],

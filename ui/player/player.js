@@ -95,10 +95,10 @@ class Player {
     const size = { width: plot.clientWidth, height: plot.clientHeight };
     this.layout = { ...(narrow ? this.chart.narrow : this.chart).layout, ...size, uirevision: 1 };
     this.look = [style.color, scale, size.width, size.height].join();
-    // Plotly never gives back the room that an earlier legend took.
-    const legend = this.look + this.chart.data.map((trace) => trace.name?.length);
-    if (legend !== this.legend && plot._fullLayout) plot._fullLayout._reservedMargin = {};
-    this.legend = legend;
+    // Plotly keeps the margins that an earlier chart needed, so a different chart starts afresh.
+    const kind = this.look + this.chart.data.map(({ type, xaxis, name = "" }) => [type, xaxis, name.length >> 4]);
+    if (kind !== this.kind) Plotly.purge(plot);
+    this.kind = kind;
     this.draw(this.frame);
   }
 

@@ -7,9 +7,10 @@ from engine.classify.evaluation import Split
 from engine.classify.recipe import Fitted
 from engine.data import read_table
 from engine.figures.classifiers.build import predictions_chart
-from ui import escape
+from ui import escape, link
 from ui.cache import compute
 from ui.calls import Upload
+from ui.data_upload import reading_menus, reading_options
 from ui.downloads import download_csv
 from ui.layout import details, facts, say, show
 
@@ -23,10 +24,15 @@ def draw(fitted: Fitted, split: Split, threshold: float) -> None:
         with st.popover("Add new rows", icon=":material/upload:"):
             label = "A table with the same feature columns, in any order"
             st.file_uploader(label, key="new-rows", on_change=_keep)
+            if upload is not None:
+                reading_menus(upload, "new.")
         if upload is not None:
             st.button("Remove the file", on_click=st.session_state.pop, args=(KEPT, None))
 
-    frame = compute(rows_to_try, split) if upload is None else compute(read_table, upload)
+    if upload is None:
+        frame = compute(rows_to_try, split)
+    else:
+        frame = compute(read_table, upload, **reading_options(upload, "new."))
     result = compute(predict_rows, fitted, frame, threshold)
     with buttons:
         download_csv("Download predictions", "predictions.csv", result.numbers)
@@ -47,4 +53,5 @@ def draw(fitted: Fitted, split: Split, threshold: float) -> None:
 
 def _keep() -> None:
     if file := st.session_state["new-rows"]:
+        link.forget("new.")
         st.session_state[KEPT] = Upload(file.getvalue(), file.name)
