@@ -82,10 +82,12 @@ class Player {
     const look = [style.color, scale, plot.clientWidth, plot.clientHeight].join();
     if (look === this.look) return;
     const colors = new Map([[options.ink, style.color], [options.paper, style.backgroundColor]]);
-    const dress = (key, value) =>
-      value?.bdata ? unpack(value)
-      : key.endsWith("color") ? colors.get(value) ?? value
-      : typeof value === "number" && /^(size|width|[lrtb])$/.test(key) ? value * scale : value;
+    function dress(key, value) {
+      if (value?.bdata) return unpack(value);
+      if (key.endsWith("color")) return colors.get(value) ?? value;
+      const inPixels = /^(size|width|[lrtb])$/.test(key) && !this.type && !this.end;  // not bars or contours
+      return inPixels && typeof value === "number" ? value * scale : value;
+    }
     this.chart = JSON.parse(options.chart, dress);
     this.last = this.chart.captions.length - 1;
     this.scrub.max = this.last;

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.probability_tables.grid import (
     cell_writer,
     paragraph,
-    shorten,
     table_chart,
     table_panel,
 )
