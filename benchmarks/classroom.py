@@ -4,6 +4,8 @@ import asyncio
 import re
 from collections.abc import Iterator
 from statistics import median
+from time import monotonic
+from uuid import uuid4
 
 import numpy as np
 
@@ -12,10 +14,16 @@ from benchmarks.visitors import Visitor, serve_page
 from tests.lab import VIEWS
 
 VISITORS = 30
+ORDINARY = "classifiers?view=train"
 HEAVY = (
-    "classifiers?view=train&data=spirals&data.n=20000&model=mlp&layers=3&units=16&epochs=500",
+    "classifiers?view=train&data=spirals&data.n=20000&model=mlp&layers=3&units=32&epochs=300",
     "generative-vs-discriminative?view=learning-curves&data=digits&splits=1000",
 )
+
+
+def anew(link: str) -> str:
+    """The same view, as if a control had changed."""
+    return f"{link}&turn={uuid4().hex}"
 
 
 async def bursts(url: str, links: list[str]) -> list[float]:
@@ -24,8 +32,11 @@ async def bursts(url: str, links: list[str]) -> list[float]:
     percentiles = []
     for link in links:
         await visitors[0].open(link)
-        turns = [await asyncio.gather(*(v.open(link, True) for v in visitors)) for _ in range(3)]
-        percentiles.append(median(float(np.percentile(waits, 95)) for waits in turns))
+        highs, began = list[float](), monotonic()
+        while len(highs) < 3 and monotonic() - began < 10:
+            waits = await asyncio.gather(*(v.open(anew(link), True) for v in visitors))
+            highs.append(float(np.percentile(waits, 95)))
+        percentiles.append(median(highs))
     assert not any(visitor.errors for visitor in visitors)
     return percentiles
 
@@ -33,11 +44,11 @@ async def bursts(url: str, links: list[str]) -> list[float]:
 async def beside(url: str, heavy: str) -> tuple[float, float]:
     """The median wait for an ordinary view: alone, and while `heavy` runs for up to ten seconds."""
     light, other = await Visitor.arrive(url), await Visitor.arrive(url)
-    alone = [await light.open("classifiers") for _ in range(10)]
+    alone = [await light.open(anew(ORDINARY)) for _ in range(10)]
     running, waits = asyncio.create_task(other.open(heavy)), list[float]()
     while len(waits) < 50 and not running.done():
         await asyncio.sleep(0.2)
-        waits.append(await light.open("classifiers"))
+        waits.append(await light.open(anew(ORDINARY)))
     running.cancel()
     await other.socket.close()
     return median(waits), median(alone)
@@ -46,7 +57,7 @@ async def beside(url: str, heavy: str) -> tuple[float, float]:
 def rows(only: str = "") -> Iterator[Row]:
     views = [view for view in VIEWS if re.search(only, view)]
     with serve_page("trivial_page") as url:
-        trivial = median(asyncio.run(bursts(url, [""] * 3)))
+        trivial = median(asyncio.run(bursts(url, ["?"] * 3)))
     with serve_page("uncached_lab") as url:
         for view, seconds in zip(views, asyncio.run(bursts(url, views)), strict=True):
             yield Row(f"`{view}`, {VISITORS} at once", seconds, "trivial page", trivial, 1 / 5)

@@ -31,7 +31,10 @@ CHANGES: dict[str, tuple[str, tuple[str, ...]]] = {
     "classifiers?view=inside": ("l2", ARROWS[::-1]),
     "classifiers?view=build": ("seed", ("=1", "=2")),
     "probability-tables?view=ask": ("q", ("=P(Wet | Rain)", "=P(Rain)")),
-    "probability-tables?view=rules": ("order", PICK),
+    "probability-tables?view=rules": (
+        "table",
+        ("ArrowDown ArrowDown Enter", "ArrowDown ArrowUp Enter"),
+    ),
     "probability-tables?view=independence": ("given", PICK),
     "probability-tables?view=continuous": ("width", ARROWS),
     "probability-tables?view=parameters": ("words", ARROWS),
@@ -47,7 +50,7 @@ CHANGES: dict[str, tuple[str, tuple[str, ...]]] = {
 ON_UPLOAD: dict[str, tuple[str, tuple[str, tuple[str, ...]] | None] | None] = {
     "optimization?view=one-update": ("source=data", None),
     "optimization?view=check": ("show=weights", ("step", ("=0.2", "=0.1"))),
-    "probability-tables?view=ask": ("", ("q", ("=P(label | group)", "=P(group)"))),
+    "probability-tables?view=ask": ("", ("q", ("=P(label)", "=P(label=yes)"))),
     "probability-tables?view=independence": ("", ("a", PICK)),
     "probability-tables?view=continuous": None,
     "probability-tables?view=parameters": ("show=data", ("seed", ("=1", "=2"))),
@@ -79,7 +82,7 @@ WATCH = """() => {
     watcher.observe(document.body, {
       subtree: true, childList: true, characterData: true, attributeFilter: ["data-frame"],
     });
-    setTimeout(() => done(null), 60000);
+    setTimeout(() => done(null), 20000);
   });
 }"""
 FOLLOW = """(link) => {  // within the visit, which a reload would end

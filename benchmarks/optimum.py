@@ -20,7 +20,7 @@ from engine.classify.discriminative import LogisticRegression
 GAP = 1e-8
 SIZES = [(500, 2, 2), (500, 2, 3), (10_000, 20, 2), (20_000, 20, 5), (50_000, 200, 2)]
 SIZES += [(1_000_000, 20, 2)]
-# liblinear penalises the intercept, so it has another minimum. sag and saga trail at every size.
+# liblinear penalises the intercept, so it has another minimum. sag and saga are not raced.
 SOLVERS = "newton-cholesky", "lbfgs", "newton-cg"
 
 

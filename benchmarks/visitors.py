@@ -2,9 +2,11 @@
 
 import asyncio
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import perf_counter
 
+import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
@@ -12,10 +14,15 @@ from websockets.asyncio.client import ClientConnection, connect
 from tests.browser import ROOT, STREAMLIT, serve
 
 
-def serve_page(name: str) -> AbstractContextManager[str]:
+@contextmanager
+def serve_page(name: str) -> Iterator[str]:
     """Serve one of this folder's Streamlit scripts with the lab's configuration."""
     command = [*STREAMLIT[:-1], str(ROOT / "benchmarks" / f"{name}.py")]
-    return serve(command, cwd=ROOT, env={**os.environ, "PYTHONPATH": str(ROOT)})
+    with serve(command, cwd=ROOT, env={**os.environ, "PYTHONPATH": str(ROOT)}) as url:
+        server = psutil.Process().children()[-1]
+        while server.cpu_percent(1) > 10 or server.children():  # until it has warmed up
+            pass
+        yield url
 
 
 class Visitor:

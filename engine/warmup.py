@@ -29,9 +29,10 @@ def _train(loss: str, rule: str = "plain", hidden: tuple[int, ...] = ()) -> None
 
 
 def _learning_curves() -> None:
-    from engine.classify import RandomSeparator, learning_curve
+    from engine.classify import GaussianClassifier, RandomSeparator, learning_curve
 
-    learning_curve({"separator": RandomSeparator()}, X, Y, sizes=[3], repeats=2)
+    models = {"Bayes": GaussianClassifier(), "separator": RandomSeparator()}
+    learning_curve(models, X, Y, sizes=[3], repeats=2)
 
 
 def _bayes_nets() -> None:

@@ -17,6 +17,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 from streamlit import net_util
+from threadpoolctl import threadpool_limits
 
 import engine
 from engine.warmup import warm_up
@@ -57,6 +58,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     Thread(target=_load_kernels, args=[compiler], daemon=True).start()
     for path in site.TITLES:
         site.views(path)
+    threadpool_limits(1)  # visitors are the parallel work, and idle BLAS threads spin
     gc.freeze()  # spare the garbage collector the libraries
     if not st.get_option("server.headless"):
         Timer(0.1, webbrowser.open, [site.address()]).start()

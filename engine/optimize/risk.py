@@ -20,6 +20,7 @@ from engine.optimize.model import Model, Rows, dense, spread_rows
 from engine.optimize.objective import Objective
 from engine.optimize.quasi_newton import Path, path_to_minimum
 from engine.optimize.solver import Solver
+from engine.optimize.threads import one_thread
 
 SMALL = 1_000_000  # cells: a sparse matrix of no more is quicker to use dense
 
@@ -149,7 +150,8 @@ class Risk(Model, Objective):
     @cached_property
     def best_path(self) -> Path:
         """What `optimum` returns, kept because `lacks_minimum` may need it too."""
-        return path_to_minimum(self)
+        with one_thread(self.size):
+            return path_to_minimum(self)
 
     @cached_property
     def lacks_minimum(self) -> bool:
