@@ -2,6 +2,7 @@
 
 import gc
 import gzip
+import socket
 import subprocess
 import sys
 import webbrowser
@@ -11,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from threading import Thread, Timer
 
+import psutil
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
@@ -45,6 +47,14 @@ def routes() -> list[Route]:
     return [Route(plotly_path(), _plotly)]
 
 
+def _send_at_once() -> None:
+    """Streamlit's socket holds back small messages for up to 40 ms. Connections inherit this."""
+    for entry in psutil.Process().net_connections("tcp"):
+        if entry.laddr.port == st.get_option("server.port") and entry.fd > 0:  # not on Windows
+            with socket.fromfd(entry.fd, entry.family, entry.type) as listener:
+                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
 def _load_kernels(compiler: "subprocess.Popen[bytes]") -> None:
     if compiler.wait() == 0:
         warm_up()
@@ -58,6 +68,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     Thread(target=_load_kernels, args=[compiler], daemon=True).start()
     for path in site.TITLES:
         site.views(path)
+    _send_at_once()
     threadpool_limits(1)  # visitors are the parallel work, and idle BLAS threads spin
     gc.freeze()  # spare the garbage collector the libraries
     if not st.get_option("server.headless"):

@@ -16,7 +16,7 @@ from engine.figures.generative_vs_discriminative.learning_curves import (
     dimension_chart,
 )
 from ui import controls, escape, link, run
-from ui.cache import compute
+from ui.cache import compute, giving_way
 from ui.data_picker import choose_data
 from ui.layout import choose_part, facts, maths, more, panel, say, show
 
@@ -87,7 +87,8 @@ def draw() -> None:
     )
     maths(MATHS)
     if upcoming:  # the browser shows these curves while the next splits are run
-        compute(measure_curves, experiment, upcoming, curves)
+        with giving_way():
+            compute(measure_curves, experiment, upcoming, curves)
         st.session_state["sharpened"] = (key, upcoming)
         st.rerun()
 
