@@ -32,8 +32,8 @@ CHANGES: dict[str, tuple[str, tuple[str, ...]]] = {
     "classifiers?view=build": ("seed", ("=1", "=2")),
     "probability-tables?view=ask": ("q", ("=P(Wet | Rain)", "=P(Rain)")),
     "probability-tables?view=rules": (
-        "table",
-        ("ArrowDown ArrowDown Enter", "ArrowDown ArrowUp Enter"),
+        "order",
+        ("ArrowDown ArrowDown ArrowDown Enter", "Backspace"),
     ),
     "probability-tables?view=independence": ("given", PICK),
     "probability-tables?view=continuous": ("width", ARROWS),
@@ -50,8 +50,8 @@ CHANGES: dict[str, tuple[str, tuple[str, ...]]] = {
 ON_UPLOAD: dict[str, tuple[str, tuple[str, tuple[str, ...]] | None] | None] = {
     "optimization?view=one-update": ("source=data", None),
     "optimization?view=check": ("show=weights", ("step", ("=0.2", "=0.1"))),
-    "probability-tables?view=ask": ("", ("q", ("=P(label)", "=P(label=yes)"))),
-    "probability-tables?view=independence": ("", ("a", PICK)),
+    "probability-tables?view=ask": ("", ("q", ("=P(label=no)", "=P(label=yes)"))),
+    "probability-tables?view=independence": ('table.columns=["x1","label","group"]', None),
     "probability-tables?view=continuous": None,
     "probability-tables?view=parameters": ("show=data", ("seed", ("=1", "=2"))),
     "probability-tables?view=nets": ("net=data", None),
