@@ -16,7 +16,7 @@ from ui.calls import Call, write_call
 P = ParamSpec("P")
 R = TypeVar("R")
 
-PATIENCE = 0.15  # seconds before a progress bar appears, and between its moves
+PATIENCE = 0.15  # seconds of work that earn a progress bar, and between its moves
 
 
 class Recent:
@@ -77,7 +77,8 @@ def compute(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
 
     def show_progress(done: float, task: str) -> None:
         nonlocal shown
-        if perf_counter() - shown > PATIENCE:
+        early = shown == began and done < 1 / 3  # at this pace it will outlast our patience
+        if perf_counter() - shown > (PATIENCE / 3 if early else PATIENCE):
             shown = perf_counter()
             bar.progress(min(done, 1.0), task)  # raises here if a setting has changed since
 
