@@ -1,6 +1,6 @@
 """A lesson around a view: where you are, the question, the vote and the hidden answer."""
 
-from typing import cast
+from typing import Literal, cast
 
 import streamlit as st
 
@@ -23,9 +23,11 @@ def open_lesson() -> Lesson | None:
     return lesson if lesson and lesson.page == run.current().page else None
 
 
-def link_to(lesson: Lesson, label: str, icon: str | None = None) -> None:
-    query = {**lesson.settings, "lesson": lesson.id}
-    st.page_link(site.script(lesson.page), label=label, icon=icon, query_params=query)
+def link_to(
+    lesson: Lesson, label: str, icon: str | None = None, side: Literal["left", "right"] = "left"
+) -> None:
+    script, query = site.script(lesson.page), {**lesson.settings, "lesson": lesson.id}
+    st.page_link(script, label=label, icon=icon, icon_position=side, query_params=query)
 
 
 def steps(lesson: Lesson) -> None:
@@ -36,7 +38,7 @@ def steps(lesson: Lesson) -> None:
         link_to(course[at - 1], "Previous", ":material/chevron_left:")
     st.markdown(f"**{at + 1} of {len(course)}** · {escape.markdown(lesson.title)}", width="content")
     if at + 1 < len(course):
-        link_to(course[at + 1], "Next", ":material/chevron_right:")
+        link_to(course[at + 1], "Next", ":material/chevron_right:", "right")
     st.button("Explore freely", type="tertiary", on_click=link.forget, args=["lesson"])
 
 

@@ -83,8 +83,9 @@ def _curves(result: Timeline, name: str, legend: bool) -> Panel:
         return np.column_stack([picture.shown(X)[:, 0], heights]), y
 
     uv, y = placed(train, MOST_POINTS)
+    (u, v), size = uv.T, 8 if len(y) > 60 else 13
     marks = [
-        dots(uv[y == c, 0], uv[y == c, 1], literal(n), color(c), symbol(c), showlegend=legend)
+        dots(u[y == c], v[y == c], literal(n), color(c), symbol(c), size, showlegend=legend)
         for c, n in enumerate(train.classes)
     ]
     marks += _hollow(*placed(result.split.validation, MOST_POINTS // 3), legend)
@@ -99,7 +100,7 @@ def _curves(result: Timeline, name: str, legend: bool) -> Panel:
         tickvals=[0, 0.25, 0.5, 0.75, 1],
     )
     across = axis(literal(picture.plane.names[0]), span(xs, pad=0))
-    return Panel(name, across, up, [*marks, *curves], 1.45 if _alone(result) else 1.1)
+    return Panel(name, across, up, [*curves, *marks], 1.45 if _alone(result) else 1.1)
 
 
 def _history(result: Timeline, measure: str) -> Panel:

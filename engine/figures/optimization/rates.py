@@ -20,7 +20,7 @@ def rates_chart(rates: Rates) -> Chart:
     low = max(low, 1e-4 * min(curves[name].mean.min() for name in (FIXED, DECAYING)))
     epochs = curves[FIXED].epochs[[0, -1]]
     panels = []
-    for log, title in ((True, "Log–log: 1/t is a straight line"), (False, "Log–linear: so is GD")):
+    for log, title in ((True, "Log–log: 1/t is straight"), (False, "Log–linear: GD is straight")):
         traces = []
         for name, curve in curves.items():
             x, colour = curve.epochs, COLOURS[name]
