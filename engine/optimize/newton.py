@@ -8,14 +8,18 @@ from engine.arrays import Floats
 from engine.optimize.objective import Objective
 
 ROUNDING = 1e-15
+FUTILE = 1e-9  # of the first value: with no minimum ahead, rounding steers after a smaller fall
 
 
 def newton_steps(objective: Objective, theta: Floats) -> Iterator[Floats]:
     """Each iterate after `theta`, until no step lowers the objective."""
     value, g = objective.value(theta), objective.gradient(theta)
+    futile = FUTILE * abs(value)
     while np.isfinite(value) and np.isfinite(g).all() and g.any():
         direction = _direction(g, objective.hessian(theta), 1 + float(np.abs(theta).max()))
         promised = float(g @ direction)
+        if promised <= futile and objective.lacks_minimum:
+            return
         if promised <= ROUNDING * abs(value):  # too small a fall to see, so ask the gradient
             if np.abs(objective.gradient(theta - direction)).max() < np.abs(g).max() / 2:
                 yield theta - direction

@@ -64,3 +64,14 @@ def test_separable_rows_are_offered_a_penalty():
     run = minimize(Risk(*APART), Solver.gd(1.0, 1000), checkpoints=1000)
     assert "L2" in run.remedy
     assert run.thetas[[10, 100, 1000], 1] == pytest.approx([2.103, 4.018, 6.231], abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_newton_on_separated_rows_ends_before_rounding_steers_it(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.normal(size=(30, 20))
+    labels, order = rows @ rng.normal(size=20) > 0, rng.permutation(30)
+    one = minimize(Risk(rows, labels), Solver.newton())
+    other = minimize(Risk(rows[order], labels[order]), Solver.newton())
+    assert one.status == "no-minimum"
+    np.testing.assert_allclose(one.thetas, other.thetas, rtol=1e-6, atol=1e-6)
