@@ -65,7 +65,8 @@ def say(sentences: str) -> None:
     """What this run shows, in Markdown. A presenter reveals it when the room has guessed."""
     if run.current().asking:
         return
-    with st.expander("Reveal", type="compact") if presenting() else st.container():
+    label = "More" if "lesson" in run.current().places else "Reveal"
+    with st.expander(label, type="compact") if presenting() else st.container():
         st.markdown(sentences)
 
 

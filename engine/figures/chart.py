@@ -157,7 +157,7 @@ class Chart:
         }
 
 
-_FLAT = ("automargin", "ticklabelstandoff", "constrain", "scaleanchor")
+_FLAT = ("automargin", "ticklabelstandoff", "constrain", "constraintoward", "scaleanchor")
 _HEADING = {
     "xref": "paper",
     "yref": "paper",

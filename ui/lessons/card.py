@@ -36,10 +36,12 @@ def steps(lesson: Lesson) -> None:
     at = course.index(lesson)
     if at > 0:
         link_to(course[at - 1], "Previous", ":material/chevron_left:")
-    st.markdown(f"**{at + 1} of {len(course)}** · {escape.markdown(lesson.title)}", width="content")
+    st.markdown(f"**{at + 1} of {len(course)}**", width="content")
     if at + 1 < len(course):
         link_to(course[at + 1], "Next", ":material/chevron_right:", "right")
     st.button("Explore freely", type="tertiary", on_click=link.forget, args=["lesson"])
+    if revealed():  # a title often gives the answer away
+        st.caption(escape.markdown(lesson.title), width="content")
 
 
 def revealed() -> bool:
@@ -57,6 +59,8 @@ def vote(lesson: Lesson) -> None:
                 label_visibility="collapsed",
             )
         st.button("Reveal", type="primary", on_click=link.put, args=["lesson.answer", "1"])
+        if lesson.cover:
+            st.caption("Predict first: the picture would give it away.", width="content")
 
 
 def answer(lesson: Lesson) -> None:

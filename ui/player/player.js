@@ -62,7 +62,7 @@ class Player {
     const fresh = ["chart", "autoplay"].some((key) => options[key] !== this.options?.[key]);
     Object.assign(this, { options, report });
     this.root.classList.toggle("clickable", Boolean(options.clickable));
-    this.root.style.setProperty("--height", options.height ? `calc(${options.height}px * var(--lab-scale, 1))` : "");
+    this.root.style.setProperty("--height", options.height ? `${options.height}px` : "");
     if (!fresh) return;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.frame = calm && options.autoplay ? Infinity : 0;
@@ -94,6 +94,7 @@ class Player {
     root.classList.toggle("still", this.last < 1);
     root.classList.toggle("narrow", narrow);
     root.style.setProperty("--rows", this.chart.narrow.rows);
+    root.style.setProperty("--legend", this.chart.data.filter((trace) => trace.showlegend ?? trace.name).length);
     const size = { width: plot.clientWidth, height: plot.clientHeight };
     this.layout = { ...(narrow ? this.chart.narrow : this.chart).layout, ...size, uirevision: 1 };
     this.look = [style.color, scale, size.width, size.height].join();

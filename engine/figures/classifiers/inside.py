@@ -36,7 +36,7 @@ def _matrix(layer: Layer, mark: str, panels: int) -> Panel:
     readable = z.shape[1] * panels <= 14 and k <= 12
     cells = signed_map(
         z, float(np.abs(layer.W).max()), xgap=2, ygap=2, hovertemplate="%{z:.4f}<extra></extra>",
-        texttemplate="%{z:.2f}" * readable, textfont={"color": INK, "size": 15},
+        texttemplate="%{z:.2f}" * readable, textfont={"color": INK},
     )  # fmt: skip
     divide = line([len(kept) - 0.5] * 2, [-0.5, k - 0.5], hoverinfo="skip")
     names = [*(layer.inputs[j] for j in kept), f"bias b{mark}"]

@@ -77,7 +77,7 @@ def _tally_chart(result: Comparison, tally: Tally) -> Chart:
                            "fgcolor": PAPER, "fillmode": "overlay", "solidity": 0.12}},
                 "name": _with_prior(result, c), "showlegend": not stacked,
                 "text": [f"{p:.2f}" for p in table[:, c]] if table.size <= 12 else [],
-                "textposition": "inside", "hoverinfo": "text+name",
+                "textposition": "inside", "textfont": {"color": "black"}, "hoverinfo": "text+name",
             }
             for c in classes
         ]  # fmt: skip

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.figures.chart import Chart, Panel, Spec, axis
-from engine.figures.style import BLUE, GREEN, ORANGE, translucent
+from engine.figures.style import BLUE, GREEN, INK, ORANGE, translucent
 from engine.figures.traces import dots, line
 from engine.probability.mle.prior import Coin
 from engine.probability.mle.spelling import plain
@@ -24,6 +24,8 @@ def _densities(coin: Coin, stages: list[Coin]) -> Panel:
     likelihood, labelled = coin.scaled_likelihood(p), {"mode": "markers+text", "cliponaxis": False}
     peaks = [{"x": [c.map], "y": [float(c.posterior(c.map))]} for c in stages]
     sides = ("left", "right") if coin.mle < coin.map else ("right", "left")
+    if min(coin.mle, 1 - coin.mle) < 0.1:  # no room on the outer side
+        sides = ("center", sides[1])
     mle = dots([coin.mle], [float(coin.scaled_likelihood(coin.mle))], color=BLUE, size=12)
     best = dots([], [], color=ORANGE, symbol="diamond", size=14, frames=peaks)
     traces = [
@@ -50,6 +52,7 @@ def _tosses(coin: Coin, stages: list[Coin]) -> Panel:
     marker = {"color": translucent(GREEN, 0.3), "line": {"color": GREEN, "width": 2}}
     frames = [counts(c.a - 1, c.b - 1) for c in stages]
     imagined = bars | {"name": "imagined", "marker": marker, "frames": frames}
+    imagined["textfont"] = {"color": INK}
     tallest = max(coin.heads + coin.a, coin.tails + coin.b) - 1
     x = axis("outcome", type="category", showgrid=False)
     return Panel("The same, by counting", x, axis("tosses", (0, 1.12 * tallest)), [seen, imagined])

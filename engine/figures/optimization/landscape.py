@@ -104,7 +104,7 @@ def _ground(survey: Survey, title: str, named: bool = False) -> Panel:
     else:
         xs, ys = survey.points[0, :, 0], survey.points[:, 0, 1]
         traces = terrain(xs, ys, survey.heights)
-        x = axis("x", xs[[0, -1]], showgrid=False, constrain="domain")
+        x = axis("x", xs[[0, -1]], showgrid=False, constrain="domain", constraintoward="left")
         y = axis("y", ys[[0, -1]], showgrid=False, constrain="domain", scaleanchor="x")
     for kind in ("minimum", *MARKS):
         if spots := [[*p.at, p.value][:2] for p in survey.stationary if p.kind == kind]:
