@@ -12,10 +12,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
@@ -48,6 +49,9 @@ def serve(command: Sequence[str] = STREAMLIT, **options: Any) -> Iterator[str]:
         wait_for_port(port, server)
         yield f"http://127.0.0.1:{port}"
     finally:
+        with suppress(psutil.NoSuchProcess):
+            for compiler in psutil.Process(server.pid).children(recursive=True):
+                compiler.kill()
         server.kill()
         server.wait()
 
