@@ -16,7 +16,7 @@ from tests.lab import VIEWS
 VISITORS = 30
 ORDINARY = "classifiers?view=train"
 HEAVY = (
-    "classifiers?view=train&data=spirals&data.n=20000&model=mlp&layers=3&units=32&epochs=300",
+    "classifiers?view=train&data=spirals&data.n=20000&model=mlp&layers=3&units=32&epochs=1000",
     "generative-vs-discriminative?view=learning-curves&data=digits&splits=1000",
 )
 
@@ -49,6 +49,7 @@ async def beside(url: str, heavy: str) -> tuple[float, float]:
     while len(waits) < 50 and not running.done():
         await asyncio.sleep(0.2)
         waits.append(await light.open(anew(ORDINARY)))
+    assert not other.errors, "the heavy run was refused"
     running.cancel()
     await other.socket.close()
     return median(waits), median(alone)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from time import perf_counter
 
 import psutil
+from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
@@ -44,7 +45,8 @@ class Visitor:
         while True:
             message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(False), 300))
             element = message.delta.new_element.WhichOneof("type")
-            self.errors += element == "exception"
+            failed = message.delta.new_element.alert.format in (Alert.ERROR, Alert.WARNING)
+            self.errors += failed or element == "exception"
             if first_chart and not drawn and element == "bidi_component":
                 drawn = perf_counter()
             finished = message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
