@@ -1,6 +1,7 @@
 """A classifier on a plane: the rows, shading by probability, and the boundary."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from contourpy import LineType, contour_generator
@@ -83,19 +84,25 @@ def boundary(
 
     Scores or log-probabilities give a crisper line than probabilities, which saturate.
     """
-    frames = [_edges(plane, scores) for scores in S.reshape(-1, *S.shape[-2:])]
+    frames = _edges(plane, S.reshape(-1, *S.shape[-2:]))
     trace = line(frames[-1]["x"], frames[-1]["y"], name, color, dash, hoverinfo="skip")
     return trace | {"frames": frames} if S.ndim == 3 else trace
 
 
-def _edges(plane: Plane, S: Floats) -> Spec:
-    by_class = np.ascontiguousarray(S.T).reshape(-1, len(plane.vs), len(plane.us))
-    pieces = [np.empty((0, 2))]
-    for c in range(len(by_class) - 1):  # the last class's edges all belong to others too
-        lead = by_class[c] - np.delete(by_class, c, axis=0).max(axis=0)
-        contours = contour_generator(plane.us, plane.vs, lead, line_type=LineType.ChunkCombinedNan)
-        for path in contours.lines(0.0)[0]:
+def _edges(plane: Plane, S: Floats) -> list[Spec]:
+    """The frames are contoured in one call: stacked, with a blank row after each, as its chunks."""
+    (count, _, k), rows = S.shape, len(plane.vs) + 1
+    by_class = np.full((k, count, rows, len(plane.us)), np.nan)
+    by_class[:, :, :-1] = np.moveaxis(S, -1, 0).reshape(k, count, rows - 1, -1)
+    vs, gap = np.tile(np.append(plane.vs, 0), count), np.full((1, 2), np.nan)
+    frames = [[np.empty((0, 2))] for _ in S]
+    for c in range(k - 1):  # the last class's edges all belong to others too
+        lead = by_class[c] - reduce(np.maximum, [*by_class[:c], *by_class[c + 1 :]])
+        contours = contour_generator(
+            plane.us, vs, lead.reshape(len(vs), -1),
+            line_type=LineType.ChunkCombinedNan, chunk_size=(rows, 0),
+        )  # fmt: skip
+        for pieces, path in zip(frames, contours.lines(0.0)[0], strict=True):
             if path is not None:
-                pieces += [np.asarray(path), np.full((1, 2), np.nan)]
-    x, y = np.concatenate(pieces).T
-    return {"x": x, "y": y}
+                pieces += [np.asarray(path), gap]
+    return [dict(zip("xy", np.concatenate(pieces).T, strict=True)) for pieces in frames]
