@@ -154,6 +154,7 @@ class _Picker:
     def preview(self, frame: pd.DataFrame) -> None:
         if self.shows("Data"):
             with self.tabs["Data"]:
+                self.notes = st.container()
                 data_columns.show_rows(frame)
 
     def sum_up(self, data: Dataset) -> None:
@@ -162,6 +163,9 @@ class _Picker:
         notes = [*data.frame.attrs.get("notes", []), *data.notes]
         filled = f", {counted(data.gaps, 'gap')} filled" if data.gaps else ""
         self.summary.caption(f"{sizes}{', standardised' * scaled}{filled}{_noted(notes)}")
+        if self.shows("Data"):
+            with self.notes:
+                data_upload.show_notes(data.notes)
         if self.name == "upload" and data.warnings:
             with self.summary:
                 warn(data.warnings[0])

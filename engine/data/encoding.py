@@ -9,6 +9,7 @@ import pandas as pd
 from engine.arrays import Floats, Ints
 from engine.data.limits import MOST_CELLS, MOST_LEVELS, MOST_WORD_CELLS
 from engine.data.names import counted, fold, listed, quoted, spell
+from engine.data.reading.spelling import NUMBER_GAPS
 from engine.data.roles import is_sequence
 from engine.errors import LabError
 
@@ -175,7 +176,9 @@ def _texts(column: pd.Series) -> list[str]:
 
 def _numbers(column: pd.Series) -> Floats:
     values = column if column.dtype.kind in "fiub" else pd.to_numeric(column, errors="coerce")
-    if values is not column and len(words := column[values.isna() & column.notna()]):
+    if values is not column and len(
+        words := column[values.isna() & column.notna() & ~column.isin(NUMBER_GAPS)]
+    ):
         raise LabError(
             f"{quoted(column.name)} should hold numbers, but has {quoted(words.iloc[0])}. "
             "Correct the cell, or give the column the role category."

@@ -1,6 +1,7 @@
 """What each column is for: the lab's proposals, which the user may overrule."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -31,8 +32,10 @@ _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)"
     rf"|\d\d?[- ]{_MONTH}[- ,]+\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}"
 )
-_TIME = r"\d\d?:\d\d(:[\d.]+)? ?([ap]m)? ?(z|utc|[+-][\d:]+)?"
-_DATE = re.compile(rf"(?i)({_DAY})([t, ]+{_TIME})?|{_TIME}")
+_TIME = r"\d\d?:\d\d(:[\d.]+)? ?([ap]m)? ?(z|utc|gmt)?([+-][\d:]+)?"
+_DATE = re.compile(
+    rf"(?i)((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({_DAY})([t, ]+{_TIME})?|{_TIME}"
+)
 
 
 def is_number(column: pd.Series) -> bool:
@@ -59,8 +62,14 @@ def propose_label(frame: pd.DataFrame) -> str:
     few = _sample(frame).nunique()
     usable = list(few.index[few >= 2].drop([propose_weight(frame)], errors="ignore"))
     classes = [c for c in usable if few[c] <= min(30, max(len(frame) / 2, 3))]
-    named = [c for c in classes if _LABEL_NAME.fullmatch(str(c))]
-    named.sort(key=lambda c: str(c).lower() in ("label", "target", "y"))
+    coordinates = [
+        b for a, b in pairwise(usable[:-1]) if f"{a},{b}".lower() == "x,y" and few[b] > 2
+    ]
+    outright = [c for c in usable if str(c).lower() in ("label", "target", "y")]
+    named = [c for c in outright if is_number(frame[c])]  # with many values, it is split
+    named += [c for c in classes if _LABEL_NAME.fullmatch(str(c))]
+    named += [c for c in outright if c in classes]
+    named = [c for c in named if c not in coordinates]
     ends = [c for c in (frame.columns[0], *usable[-1:]) if c in classes]
     words = [c for c in classes if not is_number(frame[c])]
     return str((named or ends or words or classes or usable or list(frame.columns))[-1])

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from engine.data import Dataset
+from engine.data import Dataset, read_table
+from engine.data.roles import propose_label
 from engine.errors import LabError
 
 
@@ -32,6 +33,31 @@ def test_proposals_say_what_they_leave_out(people):
     assert data.roles == {"weight": "number", "town": "category"}
     assert all(f"“{name}”" in " ".join(data.notes) for name in people.columns[:5])
     assert Dataset.from_frame(people, "bought", ["row"]).features == ["row"]
+
+
+@pytest.mark.parametrize(
+    ("names", "label"),
+    [
+        ("x,y,class", "class"),
+        ("X,Y,colour", "colour"),
+        ("x,z,y", "y"),
+        ("target,age,sex", "target"),
+    ],
+)
+def test_the_proposed_label(names, label):
+    rows = [(k * 1.5, k % 5, k % 2) for k in range(30)]
+    assert propose_label(pd.DataFrame(rows, columns=names.split(","))) == label
+
+
+@pytest.mark.parametrize("form", ["%Y/%m/%d 9:30:00 AM GMT+1", "%a %b %d %Y", "%A, %d %B %Y"])
+def test_dates_that_repeat_are_still_left_out(people, form):
+    people["joined"] = pd.date_range("2024-01-01", periods=3).repeat(20).strftime(form)
+    assert "Left out “joined”: it holds dates or times." in Dataset.from_frame(people).notes
+
+
+def test_a_new_row_may_have_na_for_a_number(people):
+    encoding = Dataset.from_frame(people).encoding
+    assert encoding.transform(read_table(b"weight,town,age\nNA,Bath,3")).tolist() == [[0, 1, 0]]
 
 
 def test_a_lone_feature_that_counts_up_is_kept():

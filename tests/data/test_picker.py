@@ -43,6 +43,11 @@ def test_a_closed_picker_draws_no_settings_and_reads_the_link_alike(value):
         assert [drawn[key] for key in shown] == [last_run(closed).controls[key] for key in shown]
 
 
+def test_the_notes_that_the_panel_counts_are_in_the_tab_that_opens():
+    lab = open_link(f"{VIEW}&data=upload", upload=Upload(TABLE, "t.csv"), picker=True)
+    assert "See 1 note" in prose(lab) and "it is an id" in prose(lab)
+
+
 def test_filled_gaps_are_in_sight():
     table = Upload(TABLE.replace(b",a,", b",,"), "t.csv")
     assert "10 gaps filled" in prose(open_link(f"{VIEW}&data=upload", upload=table))

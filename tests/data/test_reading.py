@@ -278,6 +278,12 @@ def test_a_western_table_with_one_special_letter(name):
     assert list(read(f"{name},y\r\n5,yes\r\n6,no\r\n".encode("cp1252"))) == [name, "y"]
 
 
+@pytest.mark.parametrize("word", ["café", "España", "Köln", "naïve", "Málaga"])
+def test_a_western_label_on_many_rows(word):
+    text = "x,y\r\n" + "".join(f"{k}.5,{word}\r\n{k}.7,tea\r\n" for k in range(15))
+    assert set(read(text.encode("cp1252"))["y"]) == {word, "tea"}
+
+
 def test_unicode_forms_merge():
     assert read("x,y\n1,caf\xe9\n2,cafe\u0301\n3,tea")["y"].nunique() == 2
 
@@ -330,6 +336,16 @@ def test_workbooks():
     assert read(content, sheet="More").to_dict("list") == {"a": [1]}
     with pytest.raises(LabError, match="no sheet"):
         read(content, sheet="Less")
+
+
+def test_a_cell_merged_down_a_column_fills_its_rows():
+    made = openpyxl.Workbook()
+    for row in [], ["group", "x"], ["a", 1.5], [None, 2.5], ["b", 4.5], [None, 5.5], [None, 7.5]:
+        made.active.append([None, *row])
+    made.active.merge_cells("B3:B4")
+    made.active.merge_cells("B5:B6")
+    made.save(file := io.BytesIO())
+    assert read(file.getvalue())["group"].fillna("gap").tolist() == ["a", "a", "b", "b", "gap"]
 
 
 def test_workbook_limits(monkeypatch):

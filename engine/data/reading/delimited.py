@@ -39,8 +39,9 @@ ENCODINGS = {
     "cp1255": "Hebrew", "cp1256": "Arabic", "cp874": "Thai", "cp932": "Japanese",
     "gb18030": "Chinese, simplified", "big5hkscs": "Chinese, traditional", "cp949": "Korean",
 }  # fmt: skip
-# Central European must be chosen: as a guess it wins most Western tables, and makes £ into Ł.
-_GUESSED = ["ascii", "utf-8-sig", "utf-32", *(name for name in ENCODINGS if name != "cp1250")]
+# As guesses these would win many Western tables, and make £ into Ł or the é of café into Thai.
+_ONLY_IF_CHOSEN = ("cp1250", "cp874", "big5hkscs")
+_GUESSED = ["ascii", "utf-8-sig", "utf-32", *(e for e in ENCODINGS if e not in _ONLY_IF_CHOSEN)]
 
 _STRIDE = 997  # a prime, so that it does not fall in step with the lines
 _END_OF_FILE = b"\x1a"  # Ctrl-Z, with which some Windows programs end a file

@@ -5,6 +5,8 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -13,7 +15,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from engine.data.limits import MOST_SHEET_CELLS, MOST_UNPACKED_BYTES, check_size
 from engine.data.names import listed, quoted, spell
 from engine.data.reading.grid import Grid, gather, tidy
-from engine.data.reading.layout import HEAD, find_layout
+from engine.data.reading.layout import HEAD, Layout, Row, find_layout
 from engine.data.reading.spelling import EITHER_WAY
 from engine.errors import LabError
 
@@ -52,7 +54,7 @@ def read(content: bytes, sheet: str | None, header: int | None) -> Grid:
     rows = ([_text(cell) for cell in row] for row in chosen.iter_rows())
     head = list(islice(rows, HEAD))
     layout = find_layout(head, header)
-    grid = tidy(gather(chain(head[layout.start :], rows), layout))
+    grid = tidy(gather(_unmerged(chain(head[layout.start :], rows), chosen, layout), layout))
     grid.reading.update(sheet=chosen.name, sheets=book.sheet_names)
     if sheet is None and (others := [quoted(s) for s in book.sheet_names if s != chosen.name]):
         grid.notes.insert(0, f"Read the sheet {quoted(chosen.name)}, and not {listed(others)}.")
@@ -99,7 +101,7 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """The first of these sheets, unless it is only a cover or notes beside a far larger one."""
     best, size = None, -1.0
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         cells = sheet.height * max(sheet.width - 0.9, 0)
         if size < 60 and cells > 3 * size:
             best, size = sheet, cells
@@ -108,6 +110,21 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     if best is None:
         raise LabError("The workbook has no sheets.")
     return best
+
+
+def _unmerged(rows: Iterator[Row], sheet: CalamineSheet, layout: Layout) -> Iterator[Row]:
+    """A cell merged down a column shows its value on every row, but is stored only on the first."""
+    margin, carried, above = (sheet.start or (0, 0))[1], defaultdict(list), Row()
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+        if top >= layout.start and left == right and 0 <= left - margin < sheet.width:
+            for i in range(top + 1, min(bottom + 1, (sheet.end or (0, 0))[0] + 1)):
+                carried[i].append(left - margin)
+    if carried:
+        layout.notes.append("Gave each row under a merged cell that cell's value.")
+    for i, row in enumerate(rows, layout.start):
+        for j in carried.get(i, ()):
+            row[j] = above[j]
+        yield (above := row)
 
 
 def _text(cell: object) -> str:
