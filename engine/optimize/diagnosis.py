@@ -11,6 +11,7 @@ from engine.optimize.objective import Objective
 from engine.optimize.probe import look_around
 from engine.optimize.risk import Risk
 from engine.optimize.solver import Solver
+from engine.optimize.steps import SAMPLE, mean_squares
 
 TOLERANCE = 1e-8  # how far above the minimum a converged run may end, for a loss of size 1
 TAIL = 16  # checkpoints examined in the second half of a run
@@ -132,10 +133,23 @@ def diagnose(
         ending = ending or _from_the_trend(objective, solver, thetas, updates, losses)
         if ending in (STILL_FALLING, STILL_SETTLING) and solver.decay > 1:
             return FADING
-        if ending == STILL_FALLING and isinstance(objective, Risk) and not solver.adaptive:
-            sizes = _mean_squares(objective)
-            return CRAWLING if sizes.max() > 300 or sizes[1:].max(initial=0) < 1e-3 else ending
+        if ending == OVERSHOOTING and (solver.decay or solver.rule == "adagrad"):
+            return ending._replace(advice="Use a smaller first step.")
+        slow = ending in (STILL_FALLING, STILL_SETTLING, NOISY, SEPARATED)
+        if slow and isinstance(objective, Risk) and _crawls(objective, solver, updates[-1]):
+            both = SEPARATED._replace(advice="Standardise the columns, and add an L2 penalty.")
+            return both if ending == SEPARATED else CRAWLING
         return ending
+
+
+def _crawls(risk: Risk, solver: Solver, updates: int) -> bool:
+    """Whether columns far from unit size left the smallest one's weight no time to arrive."""
+    if solver.adaptive or solver.step is None or solver.rule == "newton":
+        return False
+    sizes = mean_squares(risk.sample(SAMPLE))
+    lopsided = sizes.max() > 300 or sizes[1:].max(initial=0) < 1e-3
+    travel = solver.step * float(updates) ** max(1 - solver.decay, 0)  # about the steps' sum
+    return bool(lopsided and travel * sizes[sizes > 0].min() < 20)
 
 
 def _on_a_surface(surface: Objective, thetas: Floats, overflowed: bool) -> Diagnosis | None:
@@ -201,15 +215,10 @@ def _all_right(risk: Risk, theta: Floats) -> bool:
     return bool((rivals == S.shape[1] - 1)[risk.weights > 0].all())
 
 
-def _mean_squares(risk: Risk) -> Floats:
-    """Of each column, the intercept's ones first."""
-    return np.append(1, risk.weights @ risk.X**2 / risk.n)
-
-
 def _near_minimum(risk: Risk, theta: Floats) -> bool:
     """Newton's estimate of the gap, ½ gᵀH⁻¹g, does not depend on the units of the columns."""
     g = risk.gradient(theta)
-    stiffest = np.tile(_mean_squares(risk), risk.widths[-1]) / 4 + risk.l2 + 1e-300
+    stiffest = np.tile(mean_squares(risk), risk.widths[-1]) / 4 + risk.l2 + 1e-300
     if not (g**2 / stiffest).max() / 2 <= TOLERANCE:  # one weight alone can gain this much
         return False
     if risk.size > LARGEST_HESSIAN:
@@ -237,6 +246,7 @@ def _from_the_trend(
     noisy = solver.noise > 0 or (solver.batch_size or objective.n) < objective.n
     early, late = np.array_split(values, 2)
     progress, rises = early.mean() - late.mean(), np.diff(values) > 1e-13 * np.abs(values[1:])
+    promised = _promised(objective, solver, thetas[-1], t, noisy)
     if len(values) < 4:
         stalled = values[-1] >= start and not noisy
     elif rises.any() and noisy:  # losses have heavy tails, so compare their ranks
@@ -244,13 +254,12 @@ def _from_the_trend(
     elif rises.any():
         one_swing = np.diff(rises).sum() <= 2 and values[-1] < start
         coasting = one_swing and solver.rule in ("momentum", "nesterov")
-        stalled = progress <= 1.5 * late.std() and not (
-            coasting and _promised(objective, solver, thetas[-1], t, noisy) < 0
-        )
+        stalled = progress <= 1.5 * late.std() and not (coasting and promised < 0)
     else:  # checkpoints can fall in step with a cycle, and hide it
-        stalled = progress < _promised(objective, solver, thetas[-1], t, noisy) / 500
+        stalled = progress < promised / 500
     if not stalled:
-        return STILL_SETTLING if rises.any() or values[-1] > start else STILL_FALLING
+        zigzags = not noisy and promised > 0  # a larger step would only make that worse
+        return STILL_SETTLING if zigzags or rises.any() or values[-1] > start else STILL_FALLING
     if noisy and late.mean() - start <= abs(start):
         return STILL_SETTLING if solver.decay or solver.rule == "adagrad" else NOISY
     return OVERSHOOTING

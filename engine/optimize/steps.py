@@ -47,7 +47,7 @@ def _rate(risk: "Risk", solver: Solver, noise: float) -> float:
     """For rules that move by the step times the gradient: 1 / (L + noise · one row's curvature)."""
     curvature = LOSSES[risk.loss].curvature
     hidden = curvature * sum(risk.hidden) / 2  # the hidden units are inputs too
-    jitter = noise and noise * (curvature * _mean_squares(risk).sum() + hidden)
+    jitter = noise and noise * (curvature * mean_squares(risk).sum() + hidden)
     if solver.rule != "plain":  # momentum adds up the noise of 1 / (1 - beta) updates
         jitter /= 1 - solver.beta
     return float(1 / (risk.smoothness + hidden + jitter))
@@ -55,7 +55,7 @@ def _rate(risk: "Risk", solver: Solver, noise: float) -> float:
 
 def _distance(risk: "Risk", solver: Solver, noise: float) -> float:
     """For rules that move every weight by about the step, whatever the size of its gradient."""
-    sizes, hidden = np.sqrt(_mean_squares(risk)), sum(risk.hidden)
+    sizes, hidden = np.sqrt(mean_squares(risk)), sum(risk.hidden)
     # Moving every weight by 1 moves a typical score by no more than either of these.
     by_columns = sizes.sum() + hidden
     by_curvature = sqrt(len(sizes) * risk.smoothness / LOSSES[risk.loss].curvature) + hidden
@@ -65,6 +65,6 @@ def _distance(risk: "Risk", solver: Solver, noise: float) -> float:
     return float(step)
 
 
-def _mean_squares(risk: "Risk") -> Floats:
+def mean_squares(risk: "Risk") -> Floats:
     """Of each column, the intercept's ones first."""
     return np.append(1.0, risk.weights @ risk.X**2 / risk.n)

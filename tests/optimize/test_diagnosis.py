@@ -75,3 +75,29 @@ def test_newton_on_separated_rows_ends_before_rounding_steers_it(seed):
     other = minimize(Risk(rows[order], labels[order]), Solver.newton())
     assert one.status == "no-minimum"
     np.testing.assert_allclose(one.thetas, other.thetas, rtol=1e-6, atol=1e-6)
+
+
+@pytest.mark.parametrize("batch", [1, 4, 8])
+def test_a_crawl_on_unscaled_columns_is_not_called_a_noise_floor(batch):
+    run = minimize(Risk(X * 1000, Y), Solver.sgd(batch_size=batch, epochs=200))
+    assert run.losses[-1] > 0.562335 + 0.05
+    assert (run.status, run.diagnosis.advice) == ("out-of-steps", "Standardise the columns.")
+
+
+def test_a_large_column_can_still_reach_a_true_noise_floor():
+    run = minimize(Risk(X * 40 - 20, Y), Solver.sgd(0.002, 5000))
+    assert run.status == "noise-floor"
+
+
+def test_a_crawl_on_separated_rows_is_not_said_to_predict():
+    run = minimize(Risk([[1000], [1001], [1003], [1004]], APART[1]), Solver.gd())
+    assert run.status == "no-minimum"
+    assert run.diagnosis.advice == "Standardise the columns, and add an L2 penalty."
+
+
+def test_the_advice_is_never_to_do_more_of_what_went_wrong():
+    assert "raise the step" in minimize(Risk(X, Y), Solver.gd(1 / L, 20)).remedy
+    assert "raise the step" not in minimize(Risk(X, Y), Solver.gd(2.5 / L, 20)).remedy
+    decaying = minimize(Risk(X, Y), Solver.sgd(1000.0, 50, decay=0.1))
+    assert decaying.status == "oscillating"
+    assert "decay" not in decaying.remedy
