@@ -75,6 +75,8 @@ def test_typed_values():
     assert typed_sample("gaussian", "{1/2, −3; 1e2  .5}").x.tolist() == [0.5, -3, 100, 0.5]
     assert typed_sample("bernoulli", "T F T").x.tolist() == [1, 0, 1]
     assert typed_sample("bernoulli", "T H T").x.tolist() == [0, 1, 0]
+    for tosses in ("HHTH", "h, H, T, h", "1101"):
+        assert typed_sample("bernoulli", tosses).x.tolist() == [1, 1, 0, 1]
     assert typed_sample("categorical", "NA, New York, NA").states == ("NA", "New York")
     for text in ("", "1/0", "1 two", "1 " * 6000):
         with pytest.raises(LabError):
@@ -97,6 +99,7 @@ def test_1075_halves_underflow_and_their_logs_do_not():
     assert (run.lost_at, underflow(coin, 1100, bits=32).lost_at) == (1075, 150)
     assert run.sums[1074] == pytest.approx(-1075 * np.log(2))
     assert from_log(run.sums[1074]) == "2.47 × 10⁻³²⁴"
+    assert from_log(-1000 * np.log(10) - 1e-9) == "1 × 10⁻¹⁰⁰⁰"
 
 
 def test_tall_densities_overflow():

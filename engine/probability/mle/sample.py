@@ -99,10 +99,12 @@ def sample_of(family: str, data: Any, weights: Any = None, name: str = "x") -> S
 
 
 def typed_sample(family: str, text: str) -> Sample:
-    """Values between commas or spaces. A number may be a fraction, such as 1/2."""
+    """Values between commas or spaces. A number may be a fraction, such as 1/2, and tosses HHT."""
     if len(text) > MOST_CHARACTERS:
         raise LabError(f"Type at most {MOST_CHARACTERS:,} characters, or upload a file.")
     labels = family_named(family) is Categorical
+    if family_named(family) is Bernoulli and re.fullmatch(r"[HT,;\s]+|[01,;\s]+", text.upper()):
+        text = " ".join(text.upper())
     between = r"[,;\n]" if labels and re.search("[,;]", text) else r"[,;\s]"
     words = [word.strip() for word in re.split(between, text.strip("{}[]() ")) if word.strip()]
     return sample_of(family, words if labels else [_number(word) for word in words])

@@ -34,4 +34,5 @@ def from_log(log_value: float) -> str:
     if not 700 < abs(log_value) < inf:
         return plain(exp(log_value))
     power = floor(log_value / log(10))
-    return f"{10 ** (log_value / log(10) - power):.3g} × {power_of_ten(power)}"
+    mantissa, _, carry = f"{10 ** (log_value / log(10) - power):.2e}".partition("e")
+    return f"{float(mantissa):g} × {power_of_ten(power + int(carry))}"
