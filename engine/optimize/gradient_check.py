@@ -43,6 +43,8 @@ class GradientCheck:
             return "Sign: this partial derivative is the negative of the right one."
         if not np.isfinite(typed).all():
             return "Your formula is undefined at points where the true derivative is not."
+        if np.allclose(typed, true, rtol=2e-3, atol=0):
+            return "Rounding: yours is very close. Write numbers exactly, as 1/3 and not 0.333."
         k = int(np.abs(true).argmax())
         if true[k] and typed[k] and _close(typed, typed[k] / true[k] * true).all():
             return (

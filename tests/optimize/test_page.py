@@ -101,3 +101,12 @@ def test_a_click_moves_the_start(page, url):
     settle(page)
     start = page.evaluate("['x', 'y'].map((k) => +new URL(location).searchParams.get(k))")
     assert start == pytest.approx([1.5, -1.5], abs=0.05)
+
+
+def test_a_long_name_leaves_room_for_its_weight():
+    (chart,) = charts(
+        open_link("optimization?view=one-update&source=data&data=breast-cancer&update=5")
+    )
+    labels = chart.panels[-1].traces[0]["text"]
+    assert any(label.endswith("0.1511 → <b>0.1608</b>") for label in labels)
+    assert max(map(len, labels)) <= 33 + len("<b></b>")

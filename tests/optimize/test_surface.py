@@ -222,3 +222,7 @@ def test_a_typed_gradient_is_checked(answer, slip):
     check = check_gradient(Surface("x^2 y + (3y - 1)^2"), answer)
     assert slip in check.slip
     assert (check.first_difference is None) == (not slip)
+
+
+def test_a_rounded_constant_is_called_rounding():
+    assert check_gradient(Surface("x^3/7"), "0.4286x^2").slip.startswith("Rounding")

@@ -35,6 +35,8 @@ def descent_chart(race: Descents, solid: bool = False) -> Chart:
         else _ground(survey, "Click to move the start")
     )
     sight = _window(ground)
+    low, high = _height_span(survey)
+    far = 1e100 if floor is not None else 1e3 * max(-low, high)  # further off, a dot is misplaced
     curves, losses = [], []
     for i, (name, run) in enumerate(race.runs.items()):
         look = LOOKS[i % len(LOOKS)]
@@ -47,12 +49,11 @@ def descent_chart(race: Descents, solid: bool = False) -> Chart:
             ground.traces += trail(x, y, at, "", *look)
         losses.append(run.losses if floor is None else np.maximum(run.losses - floor, 1e-12))
         step = f", step {run.solver.step:.3g}" if run.solver.step else ""
-        curves += trail(run.updates, np.clip(losses[-1], -1e100, 1e100), at, name + step, *look)
+        curves += trail(run.updates, np.clip(losses[-1], -far, far), at, name + step, *look)
     if not solid:
         ground.traces.append(start_mark(np.append(race.start, survey.surface.value(race.start))))
 
     if floor is None:  # a runaway would flatten every other curve
-        low, high = _height_span(survey)
         heights = axis(
             "f", span(np.clip(np.concatenate(losses), 4 * low - 3 * high, 4 * high - 3 * low))
         )

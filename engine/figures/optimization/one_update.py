@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.classify.studies.one_update import Opened
+from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.style import BLUE, INK, ORANGE, literal, translucent
 from engine.figures.traces import line, span
@@ -10,7 +11,7 @@ from engine.optimize.update import Line, spell
 
 STAGES = ("the row", "the score", "the probability", "the scalar", "the gradient", "the weights")
 MOST_BARS = 6
-WIDTH = 42  # characters
+WIDTH, LABEL_WIDTH = 42, 33  # characters
 
 
 def update_chart(opened: Opened, signed: bool = False) -> Chart:
@@ -43,9 +44,7 @@ def _changes(opened: Opened) -> Panel:
     kept = np.sort(np.argsort(-np.abs(moves[0]), kind="stable")[:MOST_BARS])
     rows, (low, high) = np.arange(len(kept)), span(moves[:, kept], 0)
     labels = [
-        f"{literal(opened.problem.short_names[j])}: {_short(updates[0].before[j])} → "
-        f"<b>{_short(updates[0].after[j])}</b>"
-        for j in kept
+        _label(opened.problem.names[j], updates[0].before[j], updates[0].after[j]) for j in kept
     ]
     traces = [_text(labels, low, rows - 0.3)]
     for move, colour, shift in zip(moves[:, kept], (BLUE, ORANGE), (0, 0.2), strict=True):
@@ -61,8 +60,11 @@ def _hidden(start: float, end: float) -> Spec:
     return axis("", (start, end), visible=False, automargin=False)
 
 
-def _short(number: float) -> str:
-    return spell(float(f"{number:.4g}"))
+def _label(name: str, before: float, after: float) -> str:
+    """The name gives way, so that the numbers are never cut off."""
+    old, new = (spell(float(f"{number:.4g}")) for number in (before, after))
+    room = max(LABEL_WIDTH - len(f": {old} → {new}"), 7)
+    return f"{literal(shorten(name, room))}: {old} → <b>{new}</b>"
 
 
 def _text(texts: list[str], x: float, y: object) -> Spec:

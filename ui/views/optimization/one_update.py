@@ -51,7 +51,8 @@ def draw() -> None:
     facts(scalar=update.scalar, score=update.new_score, probability=update.new_probability)
     facts(share=share, intercept=update.after[0], last=update.after[-1])
     facts(perceptron_scalar=opened.perceptron.scalar, perceptron_last=opened.perceptron.after[-1])
-    cause = f" {share:.2%} of that change comes from **{escape.markdown(problem.names[top])}**."
+    name = escape.markdown(problem.names[top])
+    cause = f" {share:.2%} of the score's change comes from **{name}**."
     say(
         f"Update {number:,} uses row {opened.row:,}. Its score goes from {spell(update.score)} to "
         f"**{spell(update.new_score)}**, and its probability of label 1 from "
