@@ -53,3 +53,13 @@ def test_data_without_text_gets_a_way_back():
     assert "needs a column of text" in lab.warning[0].value
     next(button for button in lab.button if "emails" in button.label).click().run()
     assert charts(lab)
+
+
+def test_a_class_named_by_a_number_is_called_a_class():
+    rows = [
+        f"good fine film number {i} of many,1\nbad dull film number {i} of many,0"
+        for i in range(30)
+    ]
+    file = Upload("\n".join(["review,label", *rows]).encode(), "reviews.csv")
+    lab = open_link(f"{PAGE}?view=text&show=message&data=upload&message=good", upload=file)
+    assert "The probability of class 1 is" in prose(lab)

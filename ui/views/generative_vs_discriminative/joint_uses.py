@@ -41,8 +41,8 @@ def sample(arena: Arena, rivals: Rivals, seed: int) -> list[str]:
     result = compute(draw_samples, arena, rivals, seed)
     show(samples_chart(result))
     say(
-        f"The new rows are invented: {in_sentence(result.name)} drew a class from its prior, then "
-        "a row from that class's density. Logistic regression has no model of x to draw from."
+        f"The new rows are invented: {in_sentence(result.name)} drew each one from the density "
+        "of its class. Logistic regression has no model of x to draw from."
     )
     maths(
         r"$y \sim P(y)$, then $x \sim p(x \mid y)$. For a Gaussian, $x = \mu_y + L z$, where "

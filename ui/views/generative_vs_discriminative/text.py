@@ -91,6 +91,11 @@ def draw() -> None:
     maths(MATHS)
 
 
+def _named(label: str) -> str:
+    """A class in a sentence, where a bare 1 would read as a number."""
+    return "class " * (not label[:1].isalpha()) + escape.markdown(label)
+
+
 def _errors(models: WordModels) -> str:
     if not models.errors:
         return ""
@@ -103,7 +108,7 @@ def _errors(models: WordModels) -> str:
 
 def _words(models: WordModels) -> None:
     show(figures.words_chart(models))
-    other, name = map(escape.markdown, models.classes[:2])
+    other, name = map(_named, models.classes[:2])
     story = f"No word tells {name} from {other}."
     for j in models.telling(1, 0, 1):
         rare, often = models.probabilities[:2, j]
@@ -138,9 +143,7 @@ def _belief(evidence: Evidence, model: str) -> str:
 def _weighed(evidence: Evidence) -> str:
     """Draw the evidence, and name the probability that it is about."""
     show(figures.evidence_chart(evidence), seconds=0.35 * (len(evidence.counts) + 1))
-    leader, rival = (
-        escape.markdown(evidence.classes[c]) for c in (evidence.leader, evidence.rival)
-    )
+    leader, rival = (_named(evidence.classes[c]) for c in (evidence.leader, evidence.rival))
     return f"The probability of {leader}" + f" rather than {rival}" * (len(evidence.classes) > 2)
 
 
@@ -182,7 +185,7 @@ def _generate(models: WordModels, label: str, seed: int) -> None:
     st.code("\n".join(result.messages[:4]), language=None)
     show(figures.invented_chart(result))
     say(
-        f"Naive Bayes wrote these as {escape.markdown(label)}, drawing each word on its own. The "
+        f"Naive Bayes wrote these as {_named(label)}, drawing each word on its own. The "
         "words are right and the order is nonsense: that is its assumption. Logistic regression "
         "has no model of text to draw from."
     )
@@ -197,7 +200,7 @@ def _attribute(models: WordModels) -> None:
         top = int(bayes.argmax())
         stories.append(
             f"{escape.markdown(models.corpus.labels[label])}: naive Bayes gives "
-            f"**{bayes[top]:,} of {bayes.sum():,}** to {escape.markdown(models.classes[top])}, "
+            f"**{bayes[top]:,} of {bayes.sum():,}** to {_named(models.classes[top])}, "
             f"and logistic regression {logistic[top]:,}."
         )
     none = "Every row was trained on. Rows with another label, or none, would be attributed here."
