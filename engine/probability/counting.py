@@ -1,6 +1,7 @@
 """From the columns of a data frame to states and counts."""
 
 from collections.abc import Sequence
+from itertools import islice
 from math import log, prod
 from typing import Any
 
@@ -60,12 +61,8 @@ def telling_columns(
     weights = np.ones(len(sample))
     if weight is not None:
         weights = pd.to_numeric(sample[weight], errors="coerce").fillna(0).clip(0).to_numpy(float)
-    coded = {}
-    for name in dict.fromkeys([label, *frame.columns[:200]]):
-        try:
-            coded[name] = code_column(sample[name], 3, weight is not None)
-        except LabError:
-            continue
+    names = [label, *frame.columns[:200]]
+    coded = {name: own for name in names if (own := _try_coding(sample[name], weight))}
     classes, y = coded.get(label, ([""], np.zeros(len(sample), dtype=int)))
 
     def merit(name: str) -> float:
@@ -76,8 +73,17 @@ def telling_columns(
         return float(fit - (shape[0] - 1) * max(shape[1] - 1, 1) * log(n.sum() + 1) / 2)
 
     others = [n for n, (own, _) in coded.items() if n not in (label, weight) and 1 < len(own) <= 12]
-    best = sorted(others, key=merit, reverse=True)[:most]
+    ranked = sorted(others, key=merit, reverse=True)
+    # A sample of an id column looks like any other numbers, so the whole column is checked.
+    best = list(islice((n for n in ranked if _try_coding(frame[n], weight)), most))
     return [*best[:1], *[label] * (label in coded and label != weight), *best[1:]]
+
+
+def _try_coding(column: pd.Series, weight: str | None) -> tuple[list[str], Ints] | None:
+    try:
+        return code_column(column, 3, weight is not None)
+    except LabError:
+        return None
 
 
 def split_at(frame: pd.DataFrame, column: str, threshold: float) -> pd.DataFrame:

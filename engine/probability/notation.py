@@ -10,7 +10,7 @@ from engine.errors import LabError
 
 Number = Fraction | float
 
-WORD = r"""[^\s()|,=≠!¬~&∧∨∩∪"“”'‘’][^\s()|,=≠!¬~&∧∨∩∪"“”]*"""
+WORD = r"""[^\s()|∣,=≠!¬~&∧∨∩∪"“”'‘’][^\s()|∣,=≠!¬~&∧∨∩∪"“”]*"""
 KEYWORDS = ("and", "or", "not")
 _DECIMAL = r"(?:[0-9]{1,70}(?:\.[0-9]{0,70})?|\.[0-9]{1,70})(?:[eE][+-]?[0-9]{1,3})?"
 _NUMBER = re.compile(rf"(?P<above>[+-]?{_DECIMAL})(?: ?/ ?(?P<below>{_DECIMAL}))?(?P<per> ?%)?")

@@ -30,7 +30,7 @@ _SYNONYMS = {
     **dict.fromkeys(["and", "&", "&&", "∧", "∩"], "and"),
     **dict.fromkeys(["or", "||", "∨", "∪"], "or"),
     **dict.fromkeys(["not", "¬", "!", "~"], "not"),
-    **{"==": "=", "!=": "≠", "*": "*"},
+    **{"==": "=", "!=": "≠", "*": "*", "∣": "|"},
 }
 _TRUTHS = {"true": "false", "yes": "no", "t": "f"}
 

@@ -196,7 +196,8 @@ def _renamed(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
 
 
 def _read_variables(text: str) -> dict[str, tuple[str, ...]]:
-    line = re.compile(rf"[\s;]*({_NAME}) *: *((?:{_NAME})(?: *, *(?:{_NAME}))*+)[ ,]*(?:[;\r\n]|$)")
+    names = rf"(?:{_NAME})(?:[ \t]*,[ \t]*(?:{_NAME}))*+"
+    line = re.compile(rf"[\s;]*({_NAME})[ \t]*:[ \t]*({names})[ \t,]*(?:[;\r\n]|$)")
     states: dict[str, tuple[str, ...]] = {}
     rest = text.strip()
 

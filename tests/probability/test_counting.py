@@ -84,3 +84,8 @@ def test_bad_choices_are_refused(weights, variables, message):
 def test_too_many_cells_are_counted_and_refused():
     with pytest.raises(LabError, match="95,367,431,640,625"):
         Table.from_frame(pd.DataFrame({f"v{i}": range(5) for i in range(20)}))
+
+
+def test_an_id_column_is_not_proposed_however_long_the_file():
+    frame = pd.DataFrame({"id": range(5_000), "x": [*"ab"] * 2_500, "y": [*"aabb"] * 1_250})
+    assert telling_columns(frame, "y", most=4) == ["x", "y"]

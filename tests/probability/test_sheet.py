@@ -123,3 +123,8 @@ def test_a_damaged_link_is_refused(text):
 def test_other_files_are_refused(file):
     with pytest.raises(LabError):
         Sheet.from_csv(file)
+
+
+def test_variables_may_be_pasted_with_tabs():
+    sheet = Sheet({"A": ("a", "b")}, ("0.3", "0.7"))
+    assert sheet.with_variables("A:\ta,\tb\t\n") == sheet
