@@ -1,7 +1,7 @@
 """Answer a query from a joint table in three moves: select, sum, divide."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
@@ -63,6 +63,12 @@ class Answer:
         return names[min(self.values.ndim, 3)]
 
     @property
+    def as_joint(self) -> "Answer":
+        """For drawing beside the joint: the same numbers, with the axes in the joint's order."""
+        order = [v for v in self.joint.variables if v in self.table.states]
+        return replace(self, table=self.table.marginal(*order))
+
+    @property
     def undefined(self) -> int:
         """How many cells have a condition of probability zero."""
         return int(np.isnan(self.table.as_floats().values).sum())
@@ -77,7 +83,7 @@ class Answer:
             if given:
                 return f"For each setting of {given}, it sums to 1 over {targets}."
             return f"It is a distribution: it sums to 1 over {targets}."
-        total = brief(np.sum([p for p in self.values.flat if p == p]))
+        total = brief(self.values[self.values == self.values].sum())
         if not targets:
             here = "happen to" if total == "1" else f"sum to {total}"
             return (
@@ -85,6 +91,8 @@ class Answer:
                 f"so they need not sum to 1. Here they {here}."
             )
         event = ", ".join(map(str, self.query.events))
+        if given:
+            return f"For each setting of {given}, it is the part of a distribution where {event}."
         return f"It is only the part of a distribution where {event}. Its entries sum to {total}."
 
     @cached_property

@@ -52,6 +52,7 @@ def test_explaining_away_and_a_typed_question():
     assert "Explaining away" in prose(open_link(f"{NETS}&net=sprinkler"))
     lab = open_link(f"{NETS}&net=sprinkler&query={quote('P(Rain | WetGrass)')}")
     assert "7079" in prose(lab)
+    assert "ignores the evidence on the graph" in prose(lab)
 
 
 def test_edits_that_arrive_together_are_all_kept_and_a_bad_one_is_named():

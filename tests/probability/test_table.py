@@ -141,3 +141,14 @@ def test_sizes_are_counted_first():
     left, right = (Table({name: range(4000)}, np.ones(4000)) for name in "AB")
     with pytest.raises(LabError, match="16,000,000 cells"):
         left * right
+
+
+def test_entries_under_different_conditions_are_not_added_up():
+    said = worked_example("grades").query("P(Grade, Effort=high | Weather)").sums
+    assert (
+        said == "For each setting of Weather, it is the part of a distribution where Effort=high."
+    )
+
+
+def test_the_bar_that_is_pasted_from_typeset_notes():
+    assert worked_example("rain").query("P(Wet∣Rain)").value == F(15, 16)

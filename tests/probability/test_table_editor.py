@@ -1,8 +1,9 @@
 """Editing and asking in a real browser."""
 
 from itertools import combinations
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from engine.probability.sheet import Sheet
@@ -47,9 +48,18 @@ def test_three_edits_in_a_row_survive_leaving_saving_and_opening(page, url, tmp_
     assert (linked(page.url).states, linked(page.url).read()) == (edited.states, edited.read())
 
 
-def test_no_label_touches_another_on_a_phone(page, url):
-    page.set_viewport_size({"width": 390, "height": 900})
-    visit(page, f"{url}/probability-tables?table=berkeley")
+CAPITALS = dict.fromkeys(
+    ("HOME_SMOKE", "CHRONIC_COUGH", "ASTHMA"), ("PRESENT", "ABSENT", "UNKNOWN")
+)
+LOUD = urlencode({"table": "typed", "table.typed": Sheet(CAPITALS, ("2",) * 27).to_link()})
+
+
+@pytest.mark.parametrize(
+    ("width", "link"), [(390, "table=berkeley"), (1280, LOUD)], ids=["phone", "capitals"]
+)
+def test_no_label_touches_another(page, url, width, link):
+    page.set_viewport_size({"width": width, "height": 900})
+    visit(page, f"{url}/probability-tables?{link}")
     boxes = page.locator(".annotation-text").evaluate_all(
         "labels => labels.map(label => label.getBoundingClientRect().toJSON())"
     )

@@ -124,3 +124,21 @@ def test_a_long_table_is_edited_a_page_at_a_time():
     lab.text_input(key="cell 24").set_value("5")
     lab.text_input(key="cell 29").set_value("7").run()
     assert list(results(lab)[-1].joint.counts) == [*[1] * 24, 5, 1, 1, 1, 1, 7]
+
+
+def test_the_shape_is_named_as_it_is_drawn():
+    said = prose(open_tables({"table": "missing", "q": "P(X | Y)"}))
+    assert "**2 × 3 matrix** over Y × X" in said
+
+
+def test_a_p_value_at_the_limit_of_the_shuffles_is_a_bound():
+    table = typed({"A": ("a", "b"), "B": ("c", "d")}, "40", "0", "0", "4")
+    assert "p ≤ 0.0005" in prose(open_tables({"view": "independence", **table}))
+
+
+def test_a_long_vector_fits_its_rows_and_hovering_gives_the_fraction():
+    table = typed({"Day": tuple(map(str, range(1, 31)))}, *["1/30"] * 30)
+    numbers = [t for t in charts(open_tables(table))[0].data if "hovertext" in t][-1]
+    assert numbers["textfont"]["size"] < numbers["y"][-2] - numbers["y"][-3]
+    assert numbers["text"][-2][-1] == "1/30 ≈ 0.03333"
+    assert numbers["hovertext"][-2][-1] == "Day=30<br>1/30 ≈ 0.03333"

@@ -9,7 +9,7 @@ from engine.figures.probability_tables.grid import cell_writer, paragraph, table
 from engine.figures.style import BLUE, ORANGE
 from engine.probability.answer import WORKED_CELLS, Answer, Step
 from engine.probability.events import Mask
-from engine.probability.notation import Number, decimal, in_full, spell, spell_probability
+from engine.probability.notation import spell, spell_probability
 from engine.probability.table import Table
 
 WIDTH, HEIGHT = 900, 350
@@ -25,16 +25,13 @@ def ask_chart(answer: Answer, form: str = "auto") -> Chart:
     steps, scalar = answer.steps, answer.values.ndim == 0
     opening = next(i for i, step in enumerate(steps) if step.found)
     frames = [steps[opening], *steps]
-    order = [v for v in answer.joint.variables if v in answer.table.states]  # as the joint is drawn
+    order = answer.as_joint.table.variables
 
     def mask(cells: Iterable[tuple[int, ...]]) -> Mask:
         chosen = np.zeros(answer.values.shape, dtype=bool)
         for cell in cells:
             chosen[cell] = True
         return Table.unchecked(answer.table.states, chosen).spread(order)
-
-    def write(p: Number) -> str:
-        return in_full(p).replace(" ", "<br>", 1) if answer.values.size <= 12 else decimal(p, 3)
 
     # A scalar leaves room to keep the sums in sight.
     sums = [[s.text for s in steps[:i] if scalar and s.kind == "sum"] for i in range(len(steps))]
@@ -43,14 +40,13 @@ def ask_chart(answer: Answer, form: str = "auto") -> Chart:
     if answer.values.size > WORKED_CELLS:
         captions[-1] = "The other cells follow in the same way"
 
-    room = 350 if answer.joint.values.size > 8 else 420
+    room = 350 if answer.joint.values.size > max(8, answer.values.size) else 420
     whole = ~mask([])
     result = table_panel(
-        answer.table.marginal(*order),
+        answer.as_joint.table,
         answer.text,
         lit={ORANGE: [mask([step.cell]) for step in frames]},
         shown=[whole, *(mask(step.found) for step in steps[:-1]), whole],
-        write=write,
         size=(room, HEIGHT),
         footer=270 if scalar else 80,
     )

@@ -4,11 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, axis
-from engine.figures.probability_tables.fitted_chart import FittedChart
+from engine.figures.probability_tables.fitted_chart import FittedChart, cut
 from engine.figures.probability_tables.grid import table_panel
-from engine.figures.style import BLUE, GREEN, literal
+from engine.figures.style import BLUE, GREEN, LAYOUT, literal
 from engine.probability.elimination_steps import Step
 from engine.probability.notation import decimal
 from engine.probability.table import Table
@@ -16,6 +15,7 @@ from engine.probability.table import Table
 MOST_CELLS = 64  # in a factor that is written out
 MOST_INPUTS = 3
 WIDTH, ROW_HEIGHT = 640, 160  # pixels
+FONT = LAYOUT["font"]["size"]
 
 
 def step_chart(step: Step) -> Chart:
@@ -40,14 +40,14 @@ def step_chart(step: Step) -> Chart:
 
 
 def _factor(title: str, table: Table, color: str | None, going: str | None, width: float) -> Panel:
-    title = shorten(title, int(width / 5.8))
     if table.values.size > MOST_CELLS:
         text = f"{table.values.size:,} cells:<br>too many to write"
         note, hidden = {"x": [0], "y": [0], "mode": "text", "text": [text]}, axis(visible=False)
-        return Panel(literal(title), hidden, hidden, [note | {"showlegend": False}], width / 440)
+        title = literal(cut(title, width, FONT))
+        return Panel(title, hidden, hidden, [note | {"showlegend": False}], width / 440)
     # The variable that goes runs across, so that the sum is along each row.
     rest = [v for v in table.states if v != going]
     table = table.marginal(*rest[:1], *(v for v in table.states if v == going), *rest[1:])
     lit = {color: [np.asarray(table.values >= 0)]} if color else None
     write = partial(decimal, digits=4 if table.values.ndim < 3 else 3)
-    return table_panel(table, title, lit=lit, write=write, size=(width, ROW_HEIGHT))
+    return table_panel(table, title, lit=lit, write=write, font=FONT, size=(width, ROW_HEIGHT))

@@ -1,10 +1,28 @@
-"""Pictures that are laid out in pixels, and so need smaller words on a phone."""
+"""Pictures that are laid out in pixels, and so must fit their words to the room."""
 
 from typing import Any
+from unicodedata import east_asian_width
 
+from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, Spec
 
 PHONE = 350  # pixels across
+_EMS = dict.fromkeys(" ,.:;()|-fijlrtI", 0.31) | dict.fromkeys("mwMW%…", 0.86)
+
+
+def ems(text: str) -> float:
+    """About how wide the text is, in units of its font size."""
+    return sum(
+        _EMS.get(c) or (1 if east_asian_width(c) == "W" else 0.63 if c.isupper() else 0.54)
+        for c in text
+    )
+
+
+def cut(text: str, width: float, font_size: float) -> str:
+    """As much of the text as fits in `width` pixels."""
+    room = width / font_size
+    tries = (shorten(text, most) for most in range(min(len(text), int(4 * room)), 3, -1))
+    return next((short for short in tries if ems(short) <= room), shorten(text, 3))
 
 
 class FittedChart(Chart):

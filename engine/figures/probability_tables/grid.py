@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, Spec, axis
-from engine.figures.probability_tables.fitted_chart import FittedChart
+from engine.figures.probability_tables.fitted_chart import FittedChart, cut, ems
 from engine.figures.style import GREY, INK, LAYOUT, literal, translucent
 from engine.probability.events import Mask
 from engine.probability.notation import Number, brief, decimal, in_full, listed, spell_assignment
 from engine.probability.table import Cells, Table, check_size
 
+FONT = 17
 MAX_DRAWN = 2_000
 MAX_WRITTEN = 600  # beyond this many cells, numbers appear only on hovering
 MOST_TITLES = 40  # and so do the names of more blocks than this
@@ -31,7 +31,7 @@ _Label = tuple[str | None, float, float, float]  # text, left, right, y
 
 def table_chart(*panels: Panel, captions: Sequence[str] = (), columns: int | None = None) -> Chart:
     """A chart of grids, whose numbers grow to fit their cells."""
-    font, margin = {**LAYOUT["font"], "size": 17}, {"l": 8, "r": 8, "t": 34, "b": 8}
+    font, margin = {**LAYOUT["font"], "size": FONT}, {"l": 8, "r": 8, "t": 34, "b": 8}
     return FittedChart(*panels, captions=captions, columns=columns, font=font, margin=margin)
 
 
@@ -42,7 +42,8 @@ def table_panel(
     margins: bool = False,
     lit: Mapping[str, Sequence[Mask]] | None = None,
     shown: Sequence[Mask] = (),
-    write: Callable[[Number], str] = brief,
+    write: Callable[[Number], str] | None = None,
+    font: float = FONT,
     size: tuple[float, float] = (440, 390),
     footer: float = 0,
 ) -> Panel:
@@ -50,10 +51,11 @@ def table_panel(
 
     `lit` maps a colour to one mask per frame, and later colours lie on top. `shown` says, per
     frame, whose numbers are written. Masks broadcast over `table.values`. NaN is a dash.
+    Without `write`, a cell holds its fraction and its decimal if there is room for both.
     """
     check_size(table.states, MAX_DRAWN, "A drawing of this table")
     grid = _Grid(table, margins, size[0], size[1] - footer)
-    values = grid.extended(table.values)
+    values, write = grid.extended(table.values), write or grid.fullest
     texts = np.array([write(p) if p == p else "–" for p in values.flat], dtype=object).reshape(
         values.shape
     )
@@ -67,27 +69,29 @@ def table_panel(
         frames = [{"z": grid.place(on, 0).astype(np.uint8)} for on in cells]
         traces.append({**grid.heatmap(frames[0]["z"], [0, 0.55], color), **_moving(frames)})
         above = above | cells
+    hover = np.array([in_full(p) for p in values.flat], dtype=object).reshape(values.shape)
+    places = [literal(spell_assignment(where)) + "<br>" for where in table.assignments()]
+    hover[grid.inner > 0] = places + hover[grid.inner > 0]
     numbers = {  # a clear heatmap, because Plotly fits a heatmap's text to its cells
         **grid.heatmap(traces[0]["z"], [0, 0], GREY),
         "text": grid.place(texts, "").tolist(),
         "texttemplate": "%{text}" if values.size <= MAX_WRITTEN else "",
         "textfont": {"color": INK},
         "hoverinfo": "text",
+        "hovertext": grid.place(hover, "").tolist(),
         "hoverongaps": False,
     }
+    if 1 in values.shape[:2]:  # Plotly does not fit the text of a lone row or column
+        widest = max(ems(line) for text in texts.flat for line in text.split("<br>"))
+        numbers["textfont"]["size"] = min(font, 0.75 * grid.high, grid.wide / widest)
     if shown and values.size <= MAX_WRITTEN:
         known = (np.where(grid.every(mask), texts, "") for mask in shown)
         numbers.update(_moving([{"text": grid.place(text, "").tolist()} for text in known]))
-    if min(grid.high, grid.wide) < CRAMPED or len(grid.titles) > MOST_TITLES:
-        places = [literal(spell_assignment(where)) + "<br>" for where in table.assignments()]
-        named = np.full(texts.shape, "", dtype=object)
-        named[grid.inner > 0] = places
-        numbers["hovertext"] = grid.place(named + texts, "").tolist()
     traces.append(numbers)
 
     x, y = axis("", (0, size[0]), visible=False), axis("", (size[1], 0), visible=False)
     return Panel(
-        literal(shorten(title, int(size[0] / 8))), x, y, traces, size[0] / 440, notes=grid.notes()
+        literal(cut(title, size[0], font)), x, y, traces, size[0] / 440, notes=grid.notes()
     )
 
 
@@ -174,6 +178,11 @@ class _Grid:
             len(left) + b % abreast * len(across) + c,
         )
 
+    def fullest(self, p: Number) -> str:
+        if self.wide >= 60 and self.high >= 44:
+            return in_full(p).replace(" ", "<br>", 1)
+        return in_full(p) if self.wide >= 100 else decimal(p, 3)
+
     def _padding(self) -> list[tuple[int, int]]:
         return [(0, int(d in self.summed)) for d in range(3)]
 
@@ -205,7 +214,7 @@ class _Grid:
         x, y, (rows, columns) = self.x, self.y, self.at
         middle = (y[:-1] + y[1:]) / 2
         if rest := self.table.variables[2:]:
-            blocks = f", and a block for each {', '.join(rest)}" * (len(rest) > 1)
+            blocks = f"; blocks: {', '.join(rest)}" * (len(rest) > 1)
             caption = f"{self.down} down, {self.across} across{blocks}"
             notes = self._notes([(caption, 0, x[-1], middle[0])], GREY, 600)
             titles = [
@@ -228,13 +237,9 @@ class _Grid:
 
     def _notes(self, labels: Sequence[_Label], color: str = INK, weight: int = 400) -> list[Spec]:
         """Labels of one size, at which they all fit."""
-        fitted = [
-            (shorten(text, max(int((right - left) / 4.6), 3)), left, right, y)
-            for text, left, right, y in labels
-            if text
-        ]
-        sizes = ((right - left) / (0.52 * len(text) + 0.3) for text, left, right, _ in fitted)
-        size = max(min([*sizes, 0.68 * self.high, 17]), 7)
+        fitted = [(cut(text, b - a - 3, 8.5), a, b, y) for text, a, b, y in labels if text]
+        sizes = ((right - left) / (ems(text) + 0.5) for text, left, right, _ in fitted)
+        size = max(min([*sizes, 0.68 * self.high, FONT]), 7)
         look = {"font": {"size": float(size), "weight": weight, "color": color}, "showarrow": False}
         look |= {"xanchor": "center", "yanchor": "middle"}
         return [

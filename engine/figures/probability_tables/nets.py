@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import dist
 
-from engine.data.names import shorten
 from engine.figures.chart import Chart, Panel, Spec, axis
-from engine.figures.probability_tables.fitted_chart import PHONE, FittedChart
+from engine.figures.probability_tables.fitted_chart import PHONE, FittedChart, cut, ems
 from engine.figures.probability_tables.net_layout import MOST_ROWS, TITLE, Arrow, Box, Layout
 from engine.figures.style import (
     BLUE,
@@ -42,7 +41,7 @@ def percent(p: float) -> str:
 def beliefs_chart(layout: Layout, result: Beliefs) -> Chart:
     """A card for each variable, with a bar for each state and a pointer at its prior."""
     tracks, priors, hidden, observed = [], [], list[Box](), list[Box]()
-    names, numbers, hover = [], [], []
+    names, numbers, hover, font = [], [], [], _font_size(layout)
     for v in layout.boxes:
         states = layout.net.states[v]
         for i, row in enumerate(layout.rows(v)):
@@ -52,7 +51,9 @@ def beliefs_chart(layout: Layout, result: Beliefs) -> Chart:
             tracks.append(row)
             (observed if v in result.evidence else hidden).append(_part(row, after))
             priors.append((row.x + row.width * (before - 0.5), row.y + row.height / 2 + 1))
-            names.append((row.x - row.width / 2 + 3, row.y, _cut(name, row.width - 46, layout)))
+            names.append(
+                (row.x - row.width / 2 + 3, row.y, literal(cut(name, row.width - 46, font)))
+            )
             numbers.append((row.x + row.width / 2 - 3, row.y, percent(after)))
             text = f"{literal(v)} = {literal(name)}: {decimal(after)}<br>before: {decimal(before)}"
             hover.append((row.x, row.y, text))
@@ -121,8 +122,7 @@ def _chart(layout: Layout, traces: list[Spec], legend_rows: int = 1) -> Chart:
     x, y = axis("", (-3, width + 3), visible=False), axis("", (height + 3, -3), visible=False)
     margin = {"l": 2, "r": 2, "t": 4, "b": 12 + 24 * legend_rows}
     drawn = [trace for trace in traces if trace["x"]]
-    card = _card_width(layout)
-    size = 12 if card < 100 else 13.3 * layout.zoom**0.6
+    card, size = _card_width(layout), _font_size(layout)
     letters = min(max(12, *map(len, layout.boxes)), card / (0.55 * size))
     return FittedChart(
         Panel("", x, y, drawn), margin=margin, showlegend=True,
@@ -136,6 +136,10 @@ def _card_width(layout: Layout) -> float:
     return min(box.width for box in layout.boxes.values())
 
 
+def _font_size(layout: Layout) -> float:
+    return 12 if _card_width(layout) < 100 else 13.3 * float(layout.zoom**0.6)
+
+
 def _cards(
     layout: Layout,
     fills: Mapping[str, tuple[str, Collection[str]]] | None = None,
@@ -147,10 +151,10 @@ def _cards(
     for name, (color, variables) in (fills or {}).items():
         own = [layout.boxes[v] for v in variables if v in layout.boxes]
         traces.append(_boxes(own, translucent(color, 0.45), name))
-    titles, narrow = [], _card_width(layout) < 100
+    titles, font = [], _font_size(layout)
     for v, box in layout.boxes.items():
         more = tags[v] if tags else f" +{layout.undrawn(v)}" * bool(layout.undrawn(v))
-        name = _cut(v, (1.04 if narrow else 0.95) * box.width - 7 * len(more), layout)
+        name = literal(cut(v, box.width - 4 - font * ems(more), font))
         y = box.y - box.height / 2 + (TITLE + 2) * layout.zoom / 2
         titles.append((box.x, y, f"<b>{name}</b>{more}"))
     hover = {"hoverinfo": "text", "hovertext": [literal(v) for v in layout.boxes]}
@@ -193,9 +197,3 @@ def _text(items: Sequence[tuple[float, float, str]], at: str = "middle center") 
         "x": x, "y": y, "text": text, "mode": "text", "textposition": at, "showlegend": False,
         "textfont": {"color": INK}, "hoverinfo": "skip",
     }  # fmt: skip
-
-
-def _cut(text: str, width: float, layout: Layout) -> str:
-    """As much of the text as fits. Capitals and digits are wider."""
-    letter = 6.2 + 1.8 * sum(not c.islower() for c in text) / max(len(text), 1)
-    return literal(shorten(text, max(int(width / letter / layout.zoom**0.6), 3)))

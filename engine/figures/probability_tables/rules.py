@@ -29,12 +29,17 @@ from engine.probability.rules import Bayes, Chain, Comparison, Decisions
 MOST_FRAMES = 32
 
 
+def is_tall(chain: Chain) -> bool:
+    """Whether its two rows of tables need more than one screen."""
+    return len(chain.factors) > 2 and chain.product.values.size > 24
+
+
 def chain_chart(chain: Chain) -> Chart:
     """Each frame lights one cell of the joint, and the one cell of each factor that makes it."""
     product, count = chain.product, len(chain.factors) + 1
     cells = list(product.assignments())[:MOST_FRAMES]
     columns = 2 if count == 4 else min(count, 3)
-    size = (900 / columns, 390 if count <= 3 else 180)
+    size = (900 / columns, 390 if count <= 3 else 330 if is_tall(chain) else 180)
     write = cell_writer(product)
     tables = [(f"{'× ' * bool(i)}{name}", f) for i, (name, f) in enumerate(chain.factors.items())]
     tables.append((f"= {spell_probability(map(spell, product.variables))}", product))

@@ -41,8 +41,9 @@ def draw() -> None:
         _menus(table, query or Query())
 
     try:
-        crowded = query and table.values.size > ROOMY and len(query.variables) < len(table.states)
-        joint = compute(table.marginal, *query.variables) if query and crowded else table
+        kept = [v for v in table.variables if not query or v in query.variables]
+        crowded = table.values.size > ROOMY and len(kept) < len(table.states)
+        joint = compute(table.marginal, *kept) if crowded else table
         answer = compute(joint.query, text)
     except LabError:
         hold_message()
@@ -51,7 +52,7 @@ def draw() -> None:
 
     show(ask_chart(answer, form), autoplay=False, seconds=1.5 * len(answer.steps))
     facts(**{f"p{i}": p for i, p in enumerate(answer.values.ravel()[:12], 1)})
-    say(_summary(answer))
+    say(_summary(answer.as_joint))
     if crowded:
         st.caption(escape.markdown(f"The picture sums out all but {listed(joint.variables)}."))
     note_table(table)

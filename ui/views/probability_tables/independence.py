@@ -67,6 +67,8 @@ def _test(test: ChiSquare, pair: str, when: str) -> str:
     how = f"{test.freedom} degree{'s' * (test.freedom > 1)} of freedom"
     if test.shuffled:
         how = f"{SHUFFLES:,} shuffles"
+        if test.p_value <= 1 / (SHUFFLES + 1):  # the least that shuffles can show
+            p = p.replace("=", "≤")
     elif test.sparse:
         how += ", roughly, since some counts are small"
     verdict = (

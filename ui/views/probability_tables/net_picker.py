@@ -147,7 +147,7 @@ def footnote(chosen: Chosen, drawn: Sequence[str], around: Sequence[str], *hints
         notes.insert(
             0,
             f"Drawn: the {len(drawn)} of {len(chosen.net):,} variables nearest to {centre}. "
-            "A number such as +2 counts arrows to the rest. Every variable is in the calculation.",
+            "A number such as +2 counts arrows to the rest. The answer is for the whole net.",
         )
     if chosen.source in CLASSICS:
         lead = "Source:" if chosen.net is chosen.base else "Changed from"

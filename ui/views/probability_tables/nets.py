@@ -15,7 +15,7 @@ from engine.probability.classic_nets import CLASSICS
 from engine.probability.elimination_steps import eliminate_stepwise
 from engine.probability.events import Is
 from engine.probability.network import BayesNet
-from engine.probability.notation import decimal, listed
+from engine.probability.notation import decimal, listed, spell
 from engine.probability.parameters import Count
 from ui import controls, escape, link
 from ui.cache import compute
@@ -48,7 +48,7 @@ def _posteriors(chosen: Chosen) -> None:
             layout = arrange(net, [around], figures.WIDE, bars=True)
         if everything := partial and controls.switch("Show every posterior", "all"):
             layout = arrange_tall(net, [around], figures.WIDE[0])
-        question = controls.text("Ask", "query", placeholder=f"P({around})").strip()
+        question = controls.text("Ask", "query", placeholder=f"P({spell(around)})").strip()
     answer = _answer(net, question) if question else None
     result = compute(beliefs, net, evidence, None if everything else list(layout.boxes))
 
@@ -69,7 +69,8 @@ def _posteriors(chosen: Chosen) -> None:
     height = int(layout.size[1]) + 80 if everything else None
     show(figures.beliefs_chart(layout, result), on_click=clicked, height=height)
     facts(**_facts(result))
-    say(answer or _story(result, around))
+    apart = " The question has its own conditions, and ignores the evidence on the graph."
+    say(answer + apart * bool(evidence) if answer else _story(result, around))
     hint = "Click a bar to observe that state, and again to clear it."
     footnote(
         chosen, list(layout.boxes), [around], hint + " Click a name to centre on it." * partial
@@ -117,7 +118,7 @@ def _answer(net: BayesNet, question: str) -> str | None:
         warn(error)
         return None
     if answer.values.ndim == 0:
-        return f"**{md(repr(answer))}**"
+        return f"**{md(repr(answer))}**."
     cells = zip(answer.table.assignments(), answer.values.flat[:12], strict=False)
     spelt = "; ".join(f"{', '.join(where.values())}: {decimal(p)}" for where, p in cells)
     spelt += "; …" * (answer.values.size > 12)

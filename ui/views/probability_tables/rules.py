@@ -7,6 +7,7 @@ from engine.figures.probability_tables.rules import (
     bayes_chart,
     chain_chart,
     decisions_chart,
+    is_tall,
     simpson_chart,
 )
 from engine.probability.events import Is
@@ -47,7 +48,8 @@ def _chain() -> None:
     chain = compute(chain_rule, table, order)
 
     chart = chain_chart(chain)
-    show(chart, autoplay=False, seconds=1.2 * len(chart.captions))
+    height = 780 if is_tall(chain) else None
+    show(chart, height=height, autoplay=False, seconds=1.2 * len(chart.captions))
     cells = chain.product.values.size
     facts(cells=cells, gap=chain.gap)
     match = "exactly" if chain.gap == 0 else f"to within {float(chain.gap):.0e}"
