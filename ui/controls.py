@@ -34,9 +34,9 @@ def _bound(
     if text is not None:
         with suppress(ValueError, TypeError, OverflowError):
             value = read(text)
-    # The browser must be told the value again when a widget is unfolded or its option relabelled.
-    caption = options.get("format_func", str)(value) if isinstance(value, str) else None
-    look, state = (caption, st.session_state.get("more")), st.session_state
+    # The browser must be told the value again when its option is relabelled.
+    look = options.get("format_func", str)(value) if isinstance(value, str) else None
+    state = st.session_state
     if state.get(f"{name} look") != look or name not in state or state[name] != value:
         state[name], state[f"{name} look"] = value, look
 
@@ -48,6 +48,11 @@ def _bound(
             if then:
                 then()
 
+    # A widget that is new to the browser, on another page or out of a fold, shows its default.
+    if widget == st.selectbox:
+        options["index"] = options["options"].index(value)
+    else:
+        options["default" if widget in (st.segmented_control, st.multiselect) else "value"] = value
     widget(label, key=name, on_change=changed, **options)
     run.current().controls[key] = run.Control(write(value), tuple(map(write, choices)))
     return value

@@ -104,6 +104,20 @@ def test_one_upload_serves_every_page_and_nothing_is_lost(titanic):
     assert page.url == before
 
 
+def test_shared_controls_show_their_values_on_every_page(titanic):
+    page = titanic
+    for title in ("Classifiers", "Generative", "Maximum", "Optimization", "Generative"):
+        go(page, title)
+        expect(page.get_by_role("combobox", name="Data")).to_have_value("Your table")
+    expect(page.get_by_role("combobox", name="Label")).to_have_value("Survived")
+    page.get_by_text("Present").click()
+    page.wait_for_url(re.compile("present=1"))
+    for title in ("Classifiers", "Probability", "Optimization"):
+        go(page, title)
+        expect(page.get_by_label("Present")).to_be_checked()
+    assert "data=upload" in page.url
+
+
 def test_another_visitor_cannot_see_an_upload(titanic, browser):
     titanic.get_by_role("button", name="Share").click()
     titanic.get_by_text("A link cannot carry your upload").wait_for()
