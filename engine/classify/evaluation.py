@@ -69,11 +69,19 @@ def folds(data: Dataset, k: int, seed: int = 0) -> Iterator[tuple[Dataset, Datas
     """k pairs of training and held-out rows, each encoded by its own training rows.
 
     The rows are dealt out class by class, so that each fold gets its share even of a tiny class.
+    From a table of counts, individuals are drawn at random.
     """
-    n = len(data.y)
+    n, rng = data.size, np.random.default_rng(seed)
     if not 2 <= k <= n:
         raise LabError(f"{n} rows cannot make {k} folds. Use fewer folds, or the holdout.")
-    shuffled = np.random.default_rng(seed).permutation(n)
+    if data.counts is not None:
+        left = data.counts.copy()
+        for i in range(k):
+            left -= (out := rng.multivariate_hypergeometric(left, left.sum() // (k - i)))
+            train = data.recount(data.counts - out)
+            yield train, data.recount(out, like=train)
+        return
+    shuffled = rng.permutation(n)
     fold = np.empty(n, int)
     fold[shuffled[np.argsort(data.y[shuffled], kind="stable")]] = np.arange(n) % k
     for i in range(k):

@@ -125,6 +125,18 @@ class Dataset:
         return self.encoding.columns
 
     @cached_property
+    def counts(self) -> Ints | None:
+        """The weights, if each is a whole number of individuals."""
+        if self.weights is None or (self.weights % 1).any() or self.weights.sum() >= 1e9:
+            return None
+        return self.weights.astype(np.int64)
+
+    @property
+    def size(self) -> int:
+        """How many rows there would be with the counts written out."""
+        return len(self.y) if self.counts is None else int(self.counts.sum())
+
+    @cached_property
     def gaps(self) -> int:
         """How many cells of the features are filled in. `encoding.notes` says with what."""
         return sum(int(self.frame[c].isna().sum()) for c in self.roles)
@@ -146,14 +158,26 @@ class Dataset:
             self, frame=self.frame.iloc[rows], y=self.y[rows], weights=weights, trained_on=like
         )
 
+    def recount(self, counts: Ints, like: "Dataset | None" = None) -> "Dataset":
+        """As `take`, for a table of counts: this many individuals from each row."""
+        return replace(self, weights=counts.astype(float)).take(np.flatnonzero(counts), like)
+
     def split(self, test: float = 0.25, seed: int = 0) -> tuple["Dataset", "Dataset"]:
         """Training and test rows, each class in proportion and always present in training.
 
-        Both use an encoding fitted on the training rows.
+        Both use an encoding fitted on the training rows. A row's count is shared between them.
         """
         if not 0 <= test < 1:
             raise LabError("The share of rows held out must be at least 0 and less than 1.")
         rng = np.random.default_rng(seed)
+        if self.counts is not None:
+            out = np.zeros_like(self.counts)
+            for c in np.unique(self.y):
+                mine = self.counts[self.y == c]
+                wanted = min(round(test * mine.sum()), mine.sum() - 1)
+                out[self.y == c] = rng.multivariate_hypergeometric(mine, wanted)
+            train = self.recount(self.counts - out)
+            return train, self.recount(out, like=train)
         turn = np.empty(len(self.y))  # how far down its class's shuffled queue each row stands
         for c in np.flatnonzero(np.bincount(self.y)):
             rows = rng.permutation(np.flatnonzero(self.y == c))

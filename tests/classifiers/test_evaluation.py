@@ -170,3 +170,15 @@ def test_titanic_from_one_file_to_the_other(reference):
     table = predict_rows(fitted, new).numbers()
     pd.testing.assert_series_equal(table["PassengerId"], new["PassengerId"])
     assert ((table["predicted Survived"] == "1") == (new["Sex"] == "female")).mean() > 0.85
+
+
+def test_a_table_of_counts_is_split_by_individuals():
+    cells = {"x": list("aabb"), "y": [0, 1, 0, 1], "n": [3000, 1000, 1000, 3000]}
+    data = Dataset.from_frame(pd.DataFrame(cells), "y")
+    split = split_rows(data, 0.2, 0.2)
+    parts = (split.train, split.validation, split.test)
+    assert [part.size for part in parts] == [4800, 1600, 1600]
+    assert sum(part.weights for part in parts).tolist() == cells["n"]
+    assert sum(held.weights for _, held in folds(data, 5)).tolist() == cells["n"]
+    low, high = assess(split.fit(Recipe()), split).interval
+    assert 0.2 < low < 0.25 < high < 0.3

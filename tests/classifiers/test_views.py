@@ -86,6 +86,13 @@ def test_the_fitted_weights_are_one_click_away():
     assert facts(lab)["loss"] == pytest.approx(facts(lab)["best_loss"], abs=1e-6)
 
 
+def test_rows_keep_their_numbers_when_others_have_no_label():
+    table = Upload(b"x,y\n0.5,a\n1.5,\n2.5,b\n3.5,a\n4.5,b\n", "t.csv")
+    link = "classifiers?view=inside&show=row&data=upload"
+    assert "Row 3 is labelled “b”" in prose(open_link(f"{link}&row=3", upload=table))
+    assert "Row 2 was left out" in prose(open_link(f"{link}&row=2", upload=table))
+
+
 def test_the_test_rows_are_not_even_encoded_until_asked_for():
     for step in PARTS["build"]:
         lab = open_link(f"classifiers?view=build&data=spam&seed=4321&show={step}")

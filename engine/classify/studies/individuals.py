@@ -12,7 +12,7 @@ from engine.errors import LabError
 
 def is_counted(data: Dataset) -> bool:
     """Whether each row stands for a whole number of individuals."""
-    return data.weights is None or not ((data.weights % 1).any() or data.weights.sum() >= 1e9)
+    return data.weights is None or data.counts is not None
 
 
 def individuals(data: Dataset, most: int, seed: int = 0) -> Dataset:

@@ -23,7 +23,7 @@ def _bar(x: object, y: object, name: str, colour: object, **more: object) -> Spe
 
 def tuning_chart(split: Split, tuning: Tuning) -> Chart:
     parts = {"test": split.test, "validation": split.validation, "train": split.train}
-    sizes = [len(rows.y) if rows else 0 for rows in parts.values()]
+    sizes = [rows.size if rows else 0 for rows in parts.values()]
     blocks = _bar(
         [0] * 3, sizes, "", [translucent(c, 0.3) for c in (GREY, GREEN, BLUE)],
         base=np.cumsum(sizes) - sizes, width=1, hoverinfo="skip",

@@ -68,8 +68,8 @@ def contributions_chart(row: Explanation, probabilities: bool) -> Chart:
     leader, rival = (short(row.classes[c], 16) for c in (row.leader, row.rival))
     labels: Spec = {"tickvals": places, "ticktext": ["bias", *names, "total"], "showgrid": False}
     sums = Panel(
-        "Weight × value, added up",
-        axis(f"score of {leader}, less that of {rival}", span(0, ends, pad=0.2), zeroline=True),
+        "Weight × value",
+        axis(f"{leader} minus {rival}", span(0, ends, pad=0.2), zeroline=True),
         axis("", (len(steps) + 0.6, -0.6), **labels),
         [bars],
         width=1.8,
@@ -115,7 +115,7 @@ def odds_chart(odds: Odds, outcome: str) -> Chart:
     return Chart(
         Panel(
             title + f": the {len(kept)} strongest" * (len(kept) < len(odds.names) - 1),
-            axis(f"multiplies the odds that {short(outcome, 40)} by", reach, log=True, **named),
+            axis(f"factor on the odds that<br>{short(outcome, 40)}", reach, log=True, **named),
             axis("", (len(kept) - 0.5, -0.9), tickvals=places, ticktext=names),
             [line([1, 1], [-1, len(kept)], "", GREY, "dot"), intervals, marks],
         )

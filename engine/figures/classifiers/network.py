@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.classify.studies.inside import Network
+from engine.data.names import counted
 from engine.figures.chart import Chart, Panel, Spec, axis
 from engine.figures.classifiers.inside import largest
 from engine.figures.classifiers.signed import short, signed_map
@@ -40,7 +41,9 @@ def network_chart(net: Network) -> Chart:
     sizes = [len(layers[0].inputs), *(len(layer.b) for layer in layers)]
     kinds = ["input", *["unit"] * (len(layers) - 1), "score"]
     for x, units, size, kind in zip(xs, shown, sizes, kinds, strict=True):
-        count = f"{len(units)} of " * (len(units) < size) + f"{size:,} {kind}" + "s" * (size > 1)
+        count = counted(size, kind)
+        if len(units) < size:  # three hidden layers leave no room for the noun
+            count = f"{len(units)} of {size if kind == 'unit' and len(sizes) > 3 else count}"
         notes.append(_note(x, 0.97, count, "center"))
 
     x = axis("", (0, width), visible=False, constrain="domain")

@@ -121,7 +121,7 @@ def _scores(report: Report) -> str:
     facts(error=report.error, baseline=report.baseline, auc=report.auc, low=low, high=high)
     return (
         f"error is **{report.error:.1%}** (95% interval {low:.1%} to {high:.1%}). Always "
-        f"answering {majority} would give **{report.baseline:.1%}**."
+        f"answering “{majority}” would give **{report.baseline:.1%}**."
     )
 
 
@@ -140,7 +140,7 @@ def _sealed(split: Split, tuning: Tuning) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         seal.offer()
         st.markdown(
-            f"The {len(split.held_out(test=True).y):,} test rows are sealed. Finish choosing "
+            f"The {split.held_out(test=True).size:,} test rows are sealed. Finish choosing "
             "first: once a score has guided a choice, it flatters the model."
         )
     show(tuning_chart(split, tuning), height=340)
@@ -177,9 +177,9 @@ def _shift(data: Dataset, fitted: Fitted, split: Split, threshold: float, test: 
     facts(error=error, best=best, worst=worst, subject=shift.subject)
     subject = escape.markdown(shift.subject)
     cause = {
-        "covariate": f"rows with low or high {subject} become commoner",
-        "drift": f"{subject} reads too low or too high",
-        "balance": f"the share of {subject} changes",
+        "covariate": f"rows with low or high “{subject}” become commoner",
+        "drift": f"“{subject}” reads too low or too high",
+        "balance": f"the share of “{subject}” changes",
     }[kind]
     say(
         f"The model never changes, yet as {cause} its {rows} error moves from **{error:.1%}** to "

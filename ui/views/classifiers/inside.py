@@ -8,6 +8,7 @@ from engine.classify.recipe import Fitted, Recipe
 from engine.classify.studies import inside
 from engine.classify.studies.odds import odds_ratios
 from engine.data import Dataset
+from engine.errors import LabError
 from engine.figures.classifiers import inside as figures
 from engine.figures.classifiers.network import network_chart
 from engine.probability.mle.spelling import plain
@@ -76,10 +77,14 @@ def _units(fitted: Fitted) -> str:
 
 
 def _row(data: Dataset) -> None:
+    numbers = data.frame.index + 1  # rows that were left out keep their numbers, as in Mistakes
     with panel():
-        number = controls.number("Row", "row", 1, len(data.y), 1)
+        number = controls.number("Row", "row", 1, int(numbers[-1]), int(numbers[0]))
     recipe = _choose(data)
-    row = compute(inside.explain_row, compute(recipe.fit, data), number - 1)
+    if number not in numbers:
+        raise LabError(f"Row {number:,} was left out, for having no label or no weight.")
+    place = int(numbers.searchsorted(number))
+    row = compute(inside.explain_row, compute(recipe.fit, data), place)
     show(figures.contributions_chart(row, recipe.probabilistic))
 
     label, leader, rival = (
@@ -89,14 +94,14 @@ def _row(data: Dataset) -> None:
     lead, strongest = row.contributions.sum(), row.contributions[top]
     facts(lead=lead, strongest=row.names[top], contribution=strongest)
     say(
-        f"Row {number:,} is labelled {label}. The model puts {leader} **{abs(lead):.2f}** "
-        f"{'ahead of' if lead > 0 else 'behind'} {rival}, and {escape.markdown(row.names[top])} "
-        f"counts most: {strongest:+.2f}."
-        + " Numbers are standardised, so a negative value is one below its mean."
+        f"Row {number:,} is labelled “{label}”. The model puts “{leader}” **{abs(lead):.2f}** "
+        f"{'ahead of' if lead > 0 else 'behind'} “{rival}”, and "
+        f"“{escape.markdown(row.names[top])}” counts most: {strongest:+.2f}."
+        + " Numbers are standardised, so a negative value lies below its mean."
         * (_standardised(data) and recipe.model != "mlp")
     )
     with details("The row in the file"):
-        st.dataframe(data.frame.iloc[[number - 1]], hide_index=True)
+        st.dataframe(data.frame.iloc[[place]], hide_index=True)
     maths(
         r"$$s_a - s_c = (b_a - b_c) + \sum_j (W_{aj} - W_{cj}) \, x_j$$ The values $x_j$ are "
         "the inputs as the model sees them or, in a network, the last hidden layer's outputs."
@@ -175,7 +180,7 @@ def _mistakes(data: Dataset) -> None:
         else "answers it was least sure of"
     )
     say(
-        f"The model gets **{mistakes.error:.1%}** of {len(mistakes.rows.y):,} held-out rows wrong. "
+        f"The model gets **{mistakes.error:.1%}** of {mistakes.rows.size:,} held-out rows wrong. "
         f"These are the {which}."
     )
     if not data.image_shape:
@@ -197,7 +202,7 @@ def _network(data: Dataset) -> None:
     say(
         f"Each square shows {squares}: orange is positive and blue negative. Thicker lines are "
         f"larger weights. The network gets **{net.error:.1%}** of its training rows wrong."
-        + " A pale unit is one that training has found no use for."
+        + " A faint unit is one that training has found no use for."
         * net.has_idle_units
     )
     if net.picture.plane.description and not data.image_shape:
