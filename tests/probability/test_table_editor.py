@@ -55,7 +55,9 @@ LOUD = urlencode({"table": "typed", "table.typed": Sheet(CAPITALS, ("2",) * 27).
 
 
 @pytest.mark.parametrize(
-    ("width", "link"), [(390, "table=berkeley"), (1280, LOUD)], ids=["phone", "capitals"]
+    ("width", "link"),
+    [(390, "table=berkeley"), (390, "view=nets&show=elimination&step=3"), (1280, LOUD)],
+    ids=["phone", "factors", "capitals"],
 )
 def test_no_label_touches_another(page, url, width, link):
     page.set_viewport_size({"width": width, "height": 900})

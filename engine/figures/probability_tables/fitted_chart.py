@@ -1,5 +1,6 @@
 """Pictures that are laid out in pixels, and so must fit their words to the room."""
 
+from html import unescape
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -26,7 +27,7 @@ def cut(text: str, width: float, font_size: float) -> str:
 
 
 class FittedChart(Chart):
-    """On a phone each note shrinks with its panel, and other text takes `phone_font`."""
+    """On a phone each note and heading shrinks with its panel, and the rest takes `phone_font`."""
 
     def __init__(self, *panels: Panel, phone_font: float | None = None, **options: Any) -> None:
         super().__init__(*panels, **options)
@@ -38,9 +39,14 @@ class FittedChart(Chart):
             return layout
         if self.phone_font:
             layout["font"] = {**layout["font"], "size": self.phone_font}
+        across = [layout[f"xaxis{n}"]["domain"] for n in self._suffixes()]
+        rooms = (PHONE * (right - left) for left, right in across)  # one for each heading
         for note in layout["annotations"]:
-            if note["xref"] != "paper":
-                width = layout[f"xaxis{note['xref'][1:]}"]["range"][1]
-                size = note["font"]["size"] * min(PHONE / columns / width, 1)
-                note["font"] = {**note["font"], "size": size}
+            if note["xref"] == "paper":
+                size = min(layout["font"]["size"], next(rooms) / (ems(unescape(note["text"])) or 1))
+            else:
+                spec = layout[f"xaxis{note['xref'][1:]}"]
+                room = PHONE * (spec["domain"][1] - spec["domain"][0])
+                size = note["font"]["size"] * min(room / spec["range"][1], 1)
+            note["font"] = {**note["font"], "size": size}
         return layout

@@ -119,13 +119,13 @@ def _boxes(chosen: Chosen, v: str, settings: list[tuple[str, ...]], rows: list[l
     lines = len(shown) * -(-(len(free) + 1) // MOST_BOXES)
     with st.container(height=330 if lines > 4 else "content", border=False):
         for row in shown:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
+            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
                 if parents:
                     given = (str(Is(u, s)) for u, s in zip(parents, settings[row], strict=True))
-                    st.caption("  \n".join(map(escape.markdown, given)), width=130)
+                    st.caption("  \n".join(map(escape.markdown, given)), width=120)
                 for column, state in enumerate([*free, last]):
                     cell_box(
                         f"P({escape.markdown(state)})", f"net cell {row} {column}",
                         rows[row][column], partial(changed, row, column),
-                        width=88, disabled=state == last,
+                        width=84, disabled=state == last,
                     )  # fmt: skip
