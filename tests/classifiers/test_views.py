@@ -167,3 +167,12 @@ def test_upload_train_deploy_and_download(page, url, reference):
     header, *lines = download.value.path().read_text("utf-8-sig").splitlines()
     assert header.startswith("predicted Survived,P(0),P(1),PassengerId")
     assert len(lines) == 418
+
+
+def test_a_control_that_leaves_the_closed_fold_keeps_its_value(page, url):
+    visit(page, f"{url}/classifiers?view=build&data=moons&show=test&model=mlp&by=5")
+    for step in ("1 Tune", "2 Validate", "3 Test"):
+        page.get_by_role("radio", name=step).click()
+        settle(page)
+    assert "threshold" not in page.url
+    assert "model=mlp" in page.url and "by=5" in page.url, page.url
