@@ -379,3 +379,31 @@ def test_a_large_file_with_late_line_breaks_in_its_cells(tmp_path, end, broken):
     text = f"x,y{end}" + "".join(f'{k},"{cell}"{end}' for k, cell in enumerate(cells))
     (path := tmp_path / "large.csv").write_bytes(text.encode())
     assert read_table(path).to_dict("list") == {"x": list(range(len(cells))), "y": cells}
+
+
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("names", [["age", "blood pressure", "y"], ["my age", "b p", "the y"]])
+def test_a_printed_frame(names, index):
+    frame = pd.DataFrame([[30 + i, 99.5 + i, "ab"[i % 2]] for i in range(12)], columns=names)
+    assert read(frame.to_string(index=index)).to_dict("list") == frame.to_dict("list")
+
+
+@pytest.mark.parametrize("text", ['[{"a":1,"b":2},\n{"a":2,"b":3}]', '[\n {\n  "a": 1\n }\n]'])
+def test_json_is_named(text):
+    with pytest.raises(LabError, match="JSON"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("Total,16 a,1 a,2 b,5 b,8", [1, 2, 5, 8]),
+        ("a,1 a,2 Subtotal,3 b,5 b,8 Subtotal,13 Total,16", [1, 2, 5, 8]),
+        ("a,1 a,2 a_Total,3 b,5 b,8 b_Total,13", [1, 2, 5, 8]),
+        ("Total,7 Shell,1 BP,2 Eni,5 Esso,8", [7, 1, 2, 5, 8]),
+    ],
+)
+def test_totals_away_from_the_foot(rows, kept):
+    frame = read("\n".join(["who,x", *rows.split()]))
+    assert frame["x"].tolist() == kept
+    assert ("totals" in notes(frame)) == (len(kept) == 4)

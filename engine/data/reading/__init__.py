@@ -4,6 +4,7 @@ A format (`delimited`, `workbook`, `arff`) gives rows of text. `layout` finds th
 gathers the rows beneath it into columns, and `cells` decides what each column holds.
 """
 
+import re
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from engine.data.reading import arff, delimited, workbook
 from engine.data.reading.cells import to_frame
 from engine.data.reading.mending import BLOCK, Text
 from engine.errors import LabError
+
+_JSON = re.compile(rb'[\[\s]*\{\s*"[^"\n]*"\s*:')
 
 
 def read_table(
@@ -41,6 +44,8 @@ def read_table(
         grid = workbook.read(content[:], sheet, header)
     else:
         text, used = delimited.decode(content, encoding)
+        if _JSON.match(text):
+            raise LabError("This is JSON, which the lab does not read. Save the table as CSV.")
         grid = (
             arff.read(text[:])
             if arff.START.match(text)

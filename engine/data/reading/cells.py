@@ -13,9 +13,10 @@ import pyarrow.compute as pc
 from engine.arrays import Floats, Ints
 from engine.data.limits import check_size
 from engine.data.names import counted, fold, listed, quoted
-from engine.data.reading.grid import TOTAL, Grid
+from engine.data.reading.grid import Grid
 from engine.data.reading.numbers import Numbers, among, matches
 from engine.data.reading.spelling import GAPS, GAPS_IF_SEEN
+from engine.data.reading.totals import rows_of_sums
 from engine.errors import LabError
 
 ROW_NAMES = "row names"
@@ -72,9 +73,9 @@ def to_frame(grid: Grid, decimal: str | None, merge: bool) -> pd.DataFrame:
             by_remark[remark].append(quoted(name))
     grid.notes += [f"{listed(where)}: {remark}." for remark, where in by_remark.items()]
     frame = pd.DataFrame({name: columns[j] for j, name in names.items()}, copy=False)
-    if _ends_in_sums(frame):
-        grid.notes.append(f"Skipped row {grid.rows[-1]}, which holds the totals of those above.")
-        frame = frame.iloc[:-1]
+    if sums := rows_of_sums(frame):
+        grid.notes.append(f"Skipped the totals of other rows, in row {listed(grid.rows[sums])}.")
+        frame = frame.drop(sums).reset_index(drop=True)
     return frame
 
 
@@ -214,21 +215,3 @@ def _names(grid: Grid, columns: list[Any]) -> dict[int, str]:
     if renamed:
         grid.notes.append(f"Gave new names to blank or repeated ones: {listed(renamed)}.")
     return names
-
-
-def _ends_in_sums(frame: pd.DataFrame) -> bool:
-    """Whether the last row is a totals row by its arithmetic."""
-    sums = 0
-    for _, column in frame.items():
-        if pd.isna(last := column.iloc[-1]):
-            continue
-        if isinstance(last, str) and TOTAL.fullmatch(last):
-            sums += 1
-            continue
-        if column.dtype.kind not in "fi" or not np.isclose(column.iloc[:-1].sum(), last, 1e-6, 0):
-            return False
-        sums += int(last not in (0, *column.iloc[:-1].agg(["min", "max"])))
-    last_row = frame.iloc[-1]
-    marked = last_row.hasnans or any(isinstance(cell, str) for cell in last_row)
-    enough = len(frame) > (3 if marked else 8)  # a few small numbers can add up by chance
-    return enough and sums + bool(last_row.hasnans and len(frame) > 5) >= 2

@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from mmap import mmap
 
 import numpy as np
@@ -28,13 +29,18 @@ def mark_spaces(text: bytes, dialect: Dialect) -> bytes:
     lines = [line.strip() for line in text[:50_000].splitlines()[:HEAD] if line.strip()]
     widths = {len(re.split(rb"[ \t]{2,}|\t", line)) for line in lines}
     aligned = len(widths) == 1 and widths != {1} and len({len(s.split()) for s in lines}) > 1
+    source = io.BytesIO(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+    marked = io.BytesIO()
+    if names := _printed_names(text[:50_000].decode(errors="ignore").splitlines()[:20]):
+        aligned = False
+        source.readline()
+        marked.write(f"{NO_SEPARATOR.join(names)}\n".encode())
     gap = rb"[ \t]{2,}|\t" if aligned else rb"[ \t]+"
     cells = re.compile(
         rb"(?:^|%s)((?:Q[^Q]*Q)++(?!\S)|(?:(?!%s).)+)".replace(b"Q", dialect.quote.encode())
         % (gap, gap)
     )
-    marked = io.BytesIO()
-    for line in io.BytesIO(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")):
+    for line in source:
         simple = not aligned and dialect.quote.encode() not in line
         if simple and len(line) > BLOCK:  # count before splitting
             filled = np.frombuffer(line, np.uint8) > ord(" ")
@@ -42,6 +48,21 @@ def mark_spaces(text: bytes, dialect: Dialect) -> bytes:
         row = line.split() if simple else cells.findall(line.strip())
         marked.write(NO_SEPARATOR.encode().join(row) + b"\n")
     return marked.getvalue()
+
+
+def _printed_names(lines: list[str]) -> list[str]:
+    """In a table that pandas or R printed, each name ends where its column does. Else empty."""
+    if len(lines) < 2 or re.search("[\"'\t]", "".join(lines)):
+        return []
+    top, *rows = ([word.end() for word in re.finditer("[^ ]+", line)] for line in lines)
+    rows = list(filter(None, rows))
+    if not rows or len(rows[0]) < 2 or any(row[1:] != rows[0][1:] for row in rows):
+        return []
+    ends = [max(row[0] for row in rows), *rows[0][1:]]
+    unnamed = not lines[0][: ends[0]].strip()  # the row names
+    if not set(ends[unnamed:]) <= set(top) or top[-1] != ends[-1]:
+        return []
+    return [lines[0][start:end].strip() for start, end in pairwise([0, *ends])]
 
 
 def is_simply_quoted(text: Text, dialect: Dialect) -> bool:
