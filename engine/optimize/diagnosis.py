@@ -67,7 +67,7 @@ STILL_FALLING = Diagnosis(
 CRAWLING = Diagnosis(
     Status.OUT_OF_STEPS,
     "The columns are so far from unit size that no one step suits every weight.",
-    "Standardise the columns.",
+    "Standardise the numeric columns, or run it for far longer.",
 )
 STILL_SETTLING = Diagnosis(Status.OUT_OF_STEPS, "It had not settled yet.", "Run it for longer.")
 FADING = Diagnosis(
@@ -149,7 +149,7 @@ def _crawls(risk: Risk, solver: Solver, updates: int) -> bool:
     sizes = mean_squares(risk.sample(SAMPLE))
     lopsided = sizes.max() > 300 or sizes[1:].max(initial=0) < 1e-3
     travel = solver.step * float(updates) ** max(1 - solver.decay, 0)  # about the steps' sum
-    return bool(lopsided and travel * sizes[sizes > 0].min() < 20)
+    return bool(lopsided and min(travel, solver.cap * updates) * sizes[sizes > 0].min() < 20)
 
 
 def _on_a_surface(surface: Objective, thetas: Floats, overflowed: bool) -> Diagnosis | None:
@@ -174,8 +174,10 @@ def _on_a_surface(surface: Objective, thetas: Floats, overflowed: bool) -> Diagn
 
 
 def _slid_off(surface: Objective, thetas: Floats) -> bool:
-    """Whether only rounding ended the fall: beside a pole of ln x, or far out on e^-x²."""
-    if np.isneginf(surface.value(thetas[-1].round(9))):
+    """Whether only rounding ended the fall: at a pole of ln x or tan x, or far out on e^-x²."""
+    beside = surface.values(thetas[-1] * (1 + 1e-9 * np.array([[-1], [1]])))
+    at_a_pole = 1e3 * np.abs(beside).max() < -surface.value(thetas[-1])
+    if at_a_pole or np.isneginf(surface.value(thetas[-1].round(9))):
         return True
     if surface.gradient(thetas[-1]).any():
         return False

@@ -66,7 +66,7 @@ def _descend(objective: Objective, solver: Solver, theta: Floats, most: int) -> 
     thetas[0] = theta
     loop, examples, penalty = objective.loop(solver)
     state = (theta, *np.zeros((3, objective.size)))
-    schedule = (float(solver.step or 0), float(solver.decay), float(solver.beta))
+    schedule = solver.schedule
 
     def advance(order: Ints, seen: int, t: int) -> int:
         k = np.searchsorted(marks, t, side="right")

@@ -25,12 +25,12 @@ def descent(add_gradient: Callable[[Floats, Any, int, int, Floats], None], rule:
         seen: int,  # examples visited before: a call may start or end inside a batch
         n: int,
         batch_size: int,
-        schedule: tuple[float, float, float],
+        schedule: tuple[float, float, float, float],
         marks: Ints,  # after these updates, theta is copied into `thetas`
         thetas: Floats,
     ) -> int:
         theta, g, m, v = state
-        first_step, decay, beta = schedule
+        first_step, decay, cap, beta = schedule
         place, kept = seen % n, 0
         t = seen // n * -(-n // batch_size) + place // batch_size  # updates made so far
         in_batch = place % batch_size
@@ -41,7 +41,7 @@ def descent(add_gradient: Callable[[Floats, Any, int, int, Floats], None], rule:
             if in_batch < batch_size and place < n:
                 continue
             t += 1
-            step = first_step / t**decay if decay else first_step
+            step = min(first_step / t**decay, cap) if decay else first_step
             share = 1.0 / in_batch
             for j in range(len(theta)):
                 gradient = share * g[j] + penalty[j] * theta[j]

@@ -22,10 +22,13 @@ class Solver:
     beta: float = 0.9
     seed: int = 0
     noise: float = 0.0  # on a surface: the standard deviation added to each partial derivative
+    cap: float = inf  # a decaying step stays at this size until step / t^decay is smaller
 
     def __post_init__(self) -> None:
         if self.step is not None and not 0 < self.step < inf:
             raise LabError(f"The step must be a positive number, not {self.step}.")
+        if not self.cap > 0:
+            raise LabError(f"The cap must be a positive number, not {self.cap}.")
         if self.epochs < 1 or (self.batch_size is not None and self.batch_size < 1):
             raise LabError("The number of epochs and the batch size must be at least 1.")
         if not (0 <= self.decay < inf and 0 <= self.noise < inf):
@@ -41,6 +44,11 @@ class Solver:
     def adaptive(self) -> bool:
         """Whether the rule divides by the gradient's size, which makes the step a distance."""
         return self.rule in ("adagrad", "rmsprop", "adam")
+
+    @property
+    def schedule(self) -> tuple[float, float, float, float]:
+        """What the loop needs to size each update."""
+        return float(self.step or 0), float(self.decay), float(self.cap), float(self.beta)
 
     @classmethod
     def gd(cls, step: float | None = None, epochs: int = 100, rule: str = "plain") -> "Solver":

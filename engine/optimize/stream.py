@@ -34,7 +34,7 @@ class Stream:
         """The weights after one pass over the chunk."""
         solver, state, t = self.solver, self.state.copy(), self.updates
         loop, examples, penalty = chunk.loop(solver)
-        schedule = (float(solver.step or 0), float(solver.decay), float(solver.beta))
+        schedule = solver.schedule
         keep_nothing = np.empty(0, int), np.empty((0, chunk.size))
         order = visiting_order(chunk.n, 1, solver.sampling, self.rng)[0]
         batch = min(solver.batch_size or chunk.n, chunk.n)

@@ -110,6 +110,12 @@ def test_the_rates_follow_theory_and_gd_overtakes():
         rates(logistic_problem(load_dataset("separable")))
 
 
+@pytest.mark.parametrize("name", ["wine", "breast-cancer", "digits"])
+def test_the_decaying_step_follows_theory_on_unbalanced_classes(name):
+    curve = rates(logistic_problem(load_dataset(name), 0.01, small=True)).curves[DECAYING]
+    assert curve.mean[-1] < 3 * curve.theory[-1]
+
+
 def test_a_gd_step_costs_n_times_an_sgd_step():
     table = step_costs(300, 2).table
     assert (table["GD"] == table["rows"] * table["SGD"]).all()

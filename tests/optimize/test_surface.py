@@ -110,6 +110,8 @@ def test_derivatives_match_finite_differences(name):
         ("|x|", Solver.gd(0.3), [1], "oscillating"),
         ("1 - e^-x^2", Solver.gd(0.1), [5], "out-of-steps"),
         ("e^x", Solver.newton(), [1], "no-minimum"),
+        ("tan x", Solver.newton(), [1], "no-minimum"),
+        ("1/(x^2 - 2)", Solver.newton(), [1], "no-minimum"),
         ("1 + e^x + y^2", Solver.newton(), [1, 1], "no-minimum"),
         ("x", Solver.gd(), [1], "no-minimum"),
         ("x^2 - y^2", Solver.gd(0.25), [1, 0], "no-minimum"),

@@ -1,6 +1,6 @@
 """How fast the gap to the optimum closes, beside what theory predicts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -79,7 +79,7 @@ def rates(
     curved = curvatures > 1e-14 * curvatures[-1]
     curvatures, mu = curvatures[curved], float(curvatures[curved][0])
     noise = np.mean((problem.row_gradients(best) @ axes[:, curved]) ** 2, axis=0)
-    c = 1 / (risk.l2 or mu)  # far from the optimum, only the penalty's curvature is left
+    c = 1 / min(risk.l2 or mu, mu)  # far from the optimum, only the penalty's curvature is left
 
     def curve(solvers: list[Solver], theory: str) -> Curve:
         runs: list[Trajectory] = []
@@ -96,7 +96,9 @@ def rates(
         return Curve(runs[0], runs[0].epochs[1:], gaps[:, 1:], predictions[theory])
 
     def sgd(step: float, decay: float) -> list[Solver]:
-        return [Solver.sgd(step, epochs, 1, sampling, decay, seed=seed + i) for i in range(seeds)]
+        first = Solver.sgd(step, epochs, 1, sampling, decay)
+        # Uncapped, c/t's first steps throw the unpenalised intercept too far ever to come back.
+        return [replace(first, seed=seed + i, cap=1 / L) for i in range(seeds)]
 
     entrants = {GD: [Solver.gd(1 / L, epochs)], FIXED: sgd(multiple / L, 0), DECAYING: sgd(c, 1)}
     if multiple / L * risk.l2 >= 2:

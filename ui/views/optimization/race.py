@@ -29,6 +29,7 @@ better each time, so it needs $O(\log 1/\varepsilon)$ updates. SGD needs $O(1/\v
 decaying step. With a fixed step it settles near $\alpha \sigma^2 / 4$, where $\sigma^2$ is the
 total variance of a row's gradient. Both rates need strong convexity, $\mu > 0$. The dashed lines
 take $\mu$ and $\sigma^2$ at the optimum, and describe the late part of a run with random draws.
+The step $c/t$ is held to $1/L$ at most.
 """
 
 

@@ -121,7 +121,7 @@ def _network() -> None:
 
 
 def _data() -> None:
-    data = choose_data("wine")
+    data = choose_data("wine", standardize=False)
     with panel():
         features = controls.slider("Features", "features", 1, 20, 7)
         shares = [0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9]
