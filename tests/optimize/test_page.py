@@ -49,7 +49,7 @@ def test_a_lesson_is_true_of_its_link(name):
         ("view=landscape&show=3d&multiple=10&updates=2000", "diverged"),
         ("view=landscape&f=|x|&show=shape", "from sampling only"),
         ("view=step-size&show=validate&data=eight-rows", "cross-validation picks"),
-        ("view=step-size&show=scaling", "Standardise the columns"),
+        ("view=step-size&show=scaling", "Standardise the numeric columns"),
         ("view=why-sgd&show=batch&data=digits", "2 of the gradient's 65 directions"),
         ("view=landscape&f=x ln x", "converged"),
         ("view=landscape&f=x^2 - ln(-x)", "Click to move the start"),

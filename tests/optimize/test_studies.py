@@ -188,7 +188,7 @@ def test_random_draws_miss_one_row_in_e():
     ],
 )
 def test_checking_work_on_the_eight_rows(recipe, answer, wrong, slip):
-    marked = check_numbers(EIGHT, recipe, answer)
+    marked = check_numbers(EIGHT, logistic_problem(EIGHT), recipe, answer)
     assert marked.wrong == wrong
     assert slip in " ".join(marked.causes)
 

@@ -58,8 +58,9 @@ class Marked:
         return pd.DataFrame({"weight": self.problem.names, "right": self.true, "yours": self.typed})
 
 
-def check_numbers(data: Dataset, recipe: Recipe, answer: str) -> Marked:
-    problem, typed = logistic_problem(data), read_numbers(answer)
+def check_numbers(data: Dataset, problem: Problem, recipe: Recipe, answer: str) -> Marked:
+    """Mark `answer` on `problem`, which is `logistic_problem(data)`."""
+    typed = read_numbers(answer)
     size, given = problem.risk.size, len(typed.values)
     if recipe.updates and not recipe.stochastic:
         check_budget(problem.risk, Solver.gd(epochs=recipe.updates), runs=2 * len(SLIPS))

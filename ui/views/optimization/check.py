@@ -11,6 +11,7 @@ from ui import controls, escape
 from ui.cache import compute
 from ui.data_picker import choose_data
 from ui.layout import choose_part, details, facts, maths, more, panel, say, show
+from ui.views.optimization.problem import pose
 
 PARTS = {"formula": "Formula", "weights": "Weights", "gradient": "Gradient"}
 EXAMPLES = {"weights": "-0.9242, 1.0758", "gradient": "0, 0.125"}  # slips on the eight rows
@@ -76,9 +77,8 @@ def _on_data(wanted: str) -> None:
     with more():
         l2 = controls.number("L2 penalty λ", "l2", 0.0, 100.0, 0.0, 0.01, format="%g")
 
-    marked = compute(
-        check_numbers, data, Recipe(wanted, updates, step, method == "sgd", l2), answer
-    )
+    recipe = Recipe(wanted, updates, step, method == "sgd", l2)
+    marked = compute(check_numbers, data, pose(data), recipe, answer)
     title = f"The {wanted} after {updates:,} {method.upper()} update{'s' * (updates != 1)}"
     show(numbers_chart(marked, title))
     facts(intercept=marked.true[0], last=marked.true[-1])
