@@ -20,8 +20,8 @@ from engine.optimize.kernels import training_loop
 
 loop, state, none = training_loop("linear", "logistic", "plain"), np.zeros((4, 2)), np.empty(0)
 examples = np.array([[2.0]]), np.array([1]), none, np.array([1, 1]), np.zeros(1), np.zeros(1)
-first = np.array([0])
-loop(tuple(state), examples, np.zeros(2), first, 0, 1, 1, (1.0, 0.0, 0.0), first, np.zeros((1, 2)))
+first, schedule = np.array([0]), (1.0, 0.0, np.inf, 0.0)
+loop(tuple(state), examples, np.zeros(2), first, 0, 1, 1, schedule, first, np.zeros((1, 2)))
 print(state[0, 1], "cached" if loop.stats.cache_hits else "compiled")
 """
 
