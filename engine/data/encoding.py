@@ -153,14 +153,17 @@ class _Text:
 
         cells = _texts(column)
         analyzer = _places if is_sequence([cell for cell in cells[:200] if cell]) else "word"
-        self.counter = CountVectorizer(analyzer=analyzer, max_features=most)
+        self.counter = CountVectorizer(analyzer=analyzer)
         if analyzer == "word":
             self.counter.set_params(token_pattern=r"\w+")
         try:
-            self.counter.fit(cells[:: len(cells) // 50_000 + 1])
+            counts = self.counter.fit_transform(cells[:: len(cells) // 50_000 + 1])
         except ValueError:
             raise LabError(f"{quoted(column.name)} has no words to count.") from None
-        self.words: list[str] = self.counter.get_feature_names_out().tolist()
+        # Ties go by the alphabet. `max_features` would break them differently on each processor.
+        kept = np.sort(np.argsort(-np.ravel(counts.sum(axis=0)), kind="stable")[:most])
+        self.words: list[str] = self.counter.get_feature_names_out()[kept].tolist()
+        self.counter = CountVectorizer(**self.counter.get_params() | {"vocabulary": self.words})
 
     def count(self, column: pd.Series) -> Any:
         return self.counter.transform(_texts(column))

@@ -6,6 +6,7 @@ import pytest
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from engine.data import Dataset, read_table
+from engine.data.encoding import Encoding
 from engine.data.roles import propose_label
 from engine.errors import LabError
 
@@ -180,3 +181,10 @@ def test_serial_dates_are_left_out_but_amounts_of_that_size_are_not():
     names = ["OrderDate", "day", "created_at", "salary", "pay_per_day"]
     frame = pd.DataFrame({name: [45321, 45400, 44100, 45322] for name in names})
     assert Dataset.from_frame(frame.assign(y=[0, 1, 0, 1])).features == names[3:]
+
+
+def test_words_that_are_equally_common_are_kept_by_the_alphabet():
+    frame = pd.DataFrame({"text": [f"w{k:03} zoo" for k in reversed(range(300))]})
+    encoding = Encoding(frame, {"text": "text"}, False, words=4)
+    assert encoding.columns == ["w000", "w001", "w002", "zoo"]
+    assert encoding.transform(frame).sum(axis=0).tolist() == [1, 1, 1, 300]

@@ -81,6 +81,7 @@ def test_sms_spam(reference):
     labels, texts = frame.iloc[:, 0], frame.iloc[:, 1]
     assert (len(frame), (labels == "spam").sum()) == (5574, 747)
     model = make_pipeline(CountVectorizer(max_features=3000), NaiveBayes("multinomial"))
-    assert cross_val_score(model, texts, labels, cv=5).mean() == pytest.approx(0.984, abs=0.001)
+    accuracy = cross_val_score(model, texts, labels, cv=5).mean()
+    assert accuracy == pytest.approx(0.984, abs=0.002)  # which tied words are kept varies by CPU
     errors = fit_words(corpus_of(texts, labels), ["ham", "spam"], 300).errors
     assert max(errors.values()) < 0.04
