@@ -407,3 +407,9 @@ def test_totals_away_from_the_foot(rows, kept):
     frame = read("\n".join(["who,x", *rows.split()]))
     assert frame["x"].tolist() == kept
     assert ("totals" in notes(frame)) == (len(kept) == 4)
+
+
+def test_an_aligned_table_whose_first_value_with_a_space_comes_late():
+    frame = pd.DataFrame({"size": range(100, 130), "the city": ["Rome"] * 29 + ["New York"]})
+    text = "\n".join(f"{n:>4}  {city:>8}" for n, city in [frame.columns, *frame.to_numpy()])
+    assert read(text).to_dict("list") == frame.to_dict("list")

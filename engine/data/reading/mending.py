@@ -31,7 +31,7 @@ def mark_spaces(text: bytes, dialect: Dialect) -> bytes:
     aligned = len(widths) == 1 and widths != {1} and len({len(s.split()) for s in lines}) > 1
     source = io.BytesIO(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
     marked = io.BytesIO()
-    if names := _printed_names(text[:50_000].decode(errors="ignore").splitlines()[:20]):
+    if names := _printed_names(text[:50_000].decode(errors="ignore").splitlines()[:HEAD]):
         aligned = False
         source.readline()
         marked.write(f"{NO_SEPARATOR.join(names)}\n".encode())
