@@ -62,7 +62,7 @@ class Answer:
         names = ["scalar", f"vector of {sizes}", f"{sizes} matrix", f"{sizes} array"]
         return names[min(self.values.ndim, 3)]
 
-    @property
+    @cached_property
     def as_joint(self) -> "Answer":
         """For drawing beside the joint: the same numbers, with the axes in the joint's order."""
         order = [v for v in self.joint.variables if v in self.table.states]

@@ -24,11 +24,11 @@ def individuals(data: Dataset, most: int, seed: int = 0) -> Dataset:
     rng, n = np.random.default_rng(seed), len(data.y)
     if data.weights is None and n <= most:
         return data
-    if data.weights is None or not is_counted(data):
+    if data.counts is None:
         share = np.ones(n) if data.weights is None else data.weights / data.weights.max()
         rows = rng.permutation(np.flatnonzero(rng.random(n) < share))[:most]
     else:
-        ends = np.cumsum(data.weights).astype(np.int64)
+        ends = np.cumsum(data.counts)
         chosen = rng.choice(ends[-1], min(most, ends[-1]), replace=False)
         rows = np.searchsorted(ends, chosen, side="right")
     absent = np.flatnonzero(np.bincount(data.y[rows], minlength=len(data.classes)) == 0)
