@@ -18,10 +18,11 @@ FILE = Path(__file__).with_name("saved_links.jsonl")
 SAVED = [json.loads(line) for line in FILE.read_text("utf-8").splitlines()]
 
 
-def size(column):
-    """Without its largest twentieth: a step far too long gives chaos, which rounding decides."""
+def size(column, link):
+    """A sweep's largest twentieth is left out: steps far too long give chaos, led by rounding."""
     values = np.sort(np.abs(column[np.isfinite(column)]))
-    return float(f"{values[: len(values) - len(values) // 20].sum():.4g}")
+    chaotic = len(values) // 20 if "view=step-size" in link else 0
+    return float(f"{values[: len(values) - chaotic].sum():.4g}")
 
 
 def meaning(link):
@@ -32,7 +33,7 @@ def meaning(link):
         "link": link,
         "values": {key: control.value for key, control in run.controls.items()},
         "choices": {key: list(control.choices) for key, control in run.controls.items()},
-        "sizes": [size(column) for column in columns[:8]],
+        "sizes": [size(column, link) for column in columns[:8]],
     }
 
 
@@ -42,7 +43,8 @@ def test_link_means_what_it_did(saved):
     assert {key: now["values"].get(key) for key in saved["values"]} == saved["values"]
     for key, choices in saved["choices"].items():
         assert set(choices) <= set(now["choices"][key]), key
-    assert now["sizes"] == pytest.approx(saved["sizes"], rel=0.02, abs=1e-6)
+    slack = 0.02 if "view=learning-curves" in saved["link"] else 0.01  # a random walk's rounding
+    assert now["sizes"] == pytest.approx(saved["sizes"], rel=slack, abs=1e-6)
 
 
 def test_every_view_is_recorded():

@@ -83,5 +83,7 @@ def test_sms_spam(reference):
     model = make_pipeline(CountVectorizer(max_features=3000), NaiveBayes("multinomial"))
     accuracy = cross_val_score(model, texts, labels, cv=5).mean()
     assert accuracy == pytest.approx(0.984, abs=0.002)  # which tied words are kept varies by CPU
+    peer = make_pipeline(CountVectorizer(max_features=3000), MultinomialNB())
+    assert accuracy == cross_val_score(peer, texts, labels, cv=5).mean()
     errors = fit_words(corpus_of(texts, labels), ["ham", "spam"], 300).errors
     assert max(errors.values()) < 0.04

@@ -81,7 +81,8 @@ def test_newton_on_separated_rows_ends_before_rounding_steers_it(seed):
 def test_a_crawl_on_unscaled_columns_is_not_called_a_noise_floor(batch):
     run = minimize(Risk(X * 1000, Y), Solver.sgd(batch_size=batch, epochs=200))
     assert run.losses[-1] > 0.562335 + 0.05
-    assert run.status == "out-of-steps" and run.diagnosis.advice.startswith("Standardise")
+    assert run.status == "out-of-steps"
+    assert run.diagnosis.advice == "Standardise the numeric columns, or run it for far longer."
 
 
 def test_a_large_column_can_still_reach_a_true_noise_floor():
