@@ -76,7 +76,8 @@ def _descend(objective: Objective, solver: Solver, theta: Floats, most: int) -> 
 
     ticks = [advance(np.empty(0, int), 0, 0)]  # compiles, off the clock
     began, clock = perf_counter(), [0.0]
-    most_seen = max(WORK_PER_CALL // objective.size, 1)
+    most_seen = max(WORK_PER_CALL // objective.size, min(batch, 256))
+    most_seen -= most_seen % batch if most_seen > batch else 0
     stride = min(max(most_seen // n, 1), 1000)
     for done in range(0, solver.epochs, stride):
         order = visiting_order(n, min(stride, solver.epochs - done), solver.sampling, rng).ravel()

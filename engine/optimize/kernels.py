@@ -42,14 +42,14 @@ def training_loop(score: str, loss: str, rule: str) -> Loop:
 
 
 @cache
-def gradient_sum(score: str, loss: str) -> Callable[[Floats, Examples, Floats], None]:
-    add_gradient = example_gradient(score, loss)
+def updating_loop(rule: str) -> Loop:
+    """The loop for a batch whose gradients have been added up already."""
 
-    def add_all(theta: Floats, examples: Examples, g: Floats) -> None:
-        for i in range(len(examples[0])):
-            add_gradient(theta, examples, i, i, g)
+    @formula
+    def add_nothing(theta: Floats, examples: None, i: int, soon: int, g: Floats) -> None:
+        pass
 
-    return kernel(add_all, score, loss, allocates=False)
+    return kernel(descent(add_nothing, RULES[rule]), "summed", rule, allocates=False)
 
 
 @cache
@@ -61,6 +61,17 @@ def activate_all(activation: str) -> Callable[[Floats], None]:
             a[i] = activate(a[i])
 
     return kernel(each_unit, activation, allocates=False)
+
+
+@cache
+def times_slopes(activation: str) -> Callable[[Floats, Floats], None]:
+    slope = ACTIVATIONS[activation][1]
+
+    def each_blame(a: Floats, da: Floats) -> None:
+        for i in range(len(a)):
+            da[i] *= slope(a[i])
+
+    return kernel(each_blame, activation, allocates=False)
 
 
 @cache

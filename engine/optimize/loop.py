@@ -56,3 +56,26 @@ def descent(add_gradient: Callable[[Floats, Any, int, int, Floats], None], rule:
         return t
 
     return descend
+
+
+def by_batches(add_gradients: Callable[[Floats, Ints, Floats], None], update: Loop) -> Loop:
+    """A loop that leaves each batch's gradients to one call of `add_gradients(theta, rows, g)`.
+
+    `update` is the loop above on a problem that adds nothing: it counts, steps and keeps marks.
+    """
+
+    def descend(
+        state: Any, _: None, penalty: Floats, order: Ints, seen: int, n: int, size: int, *rest: Any
+    ) -> int:
+        (schedule, marks, thetas), kept = rest, 0
+        while True:
+            rows = order[: min(size - seen % n % size, n - seen % n)]
+            if len(rows):
+                add_gradients(state[0], rows, state[1])
+            t = update(state, _, penalty, rows, seen, n, size, schedule, marks[kept:], thetas[kept:])
+            kept += kept < len(marks) and t == marks[kept]
+            order, seen = order[len(rows) :], seen + len(rows)
+            if not len(order):
+                return t
+
+    return descend

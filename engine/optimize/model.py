@@ -1,6 +1,6 @@
 """A model's shape, and its outputs for whole tables of rows.
 
-Training takes one example at a time through `engine.formulas.scores`. Here the same layers are
+Small batches go one example at a time through `engine.formulas.scores`. Here the same layers are
 matrix products, and `theta` may be one weight vector or a stack of them, one a row.
 """
 
@@ -105,6 +105,17 @@ class Model:
             A += b[..., None]
             outputs.append(A)
         return outputs
+
+    def _backward(
+        self, theta: Floats, X: Rows, outputs: list[Floats], blame: Floats, g: Floats
+    ) -> None:
+        """Add the rows' gradients to g. `blame` is d loss / d scores, shaped as the scores are."""
+        for layer, (db, dW) in reversed(list(enumerate(self.layers(g)))):
+            db += blame @ np.ones(blame.shape[1])
+            dW += blame @ (outputs[layer - 1].T if layer else X)
+            if layer:
+                blame = self.layers(theta)[layer][1].T @ blame
+                kernels.times_slopes(self.score)(outputs[layer - 1].ravel(), blame.ravel())
 
     def _blocks(self, X: Rows, theta: Floats) -> Iterator[tuple[slice, Rows]]:
         units = sum(self.hidden) + self.outputs

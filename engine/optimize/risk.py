@@ -15,7 +15,7 @@ from engine.errors import LabError
 from engine.formulas.losses import LOSSES
 from engine.optimize import curvature, kernels, separation, steps
 from engine.optimize.axes import Axes
-from engine.optimize.loop import Loop
+from engine.optimize.loop import Loop, by_batches
 from engine.optimize.model import Model, Rows, dense, spread_rows
 from engine.optimize.objective import Objective
 from engine.optimize.quasi_newton import Path, path_to_minimum
@@ -23,6 +23,7 @@ from engine.optimize.solver import Solver
 from engine.optimize.threads import one_thread
 
 SMALL = 1_000_000  # cells: a sparse matrix of no more is quicker to use dense
+LARGE_BATCH = 400_000  # rows times weights: from here, matrix products repay their overhead
 
 
 class Risk(Model, Objective):
@@ -95,14 +96,14 @@ class Risk(Model, Objective):
 
     def losses(self, theta: Floats) -> Floats:
         """Each row's loss."""
-        return np.concatenate([losses for _, _, losses, _ in self._pass(theta)], axis=-1)
+        return np.concatenate([losses for _, losses in self._pass(theta)], axis=-1)
 
     def value(self, theta: Floats) -> float:
         return float(self.values(theta))
 
     @np.errstate(over="ignore", invalid="ignore")  # a diverging run's loss is infinite
     def values(self, thetas: Floats) -> Floats:
-        total = sum(self._total(losses, at) for at, _, losses, _ in self._pass(thetas))
+        total = sum(self._total(losses, at) for at, losses in self._pass(thetas))
         return np.asarray(total / self.n + self._penalty(thetas))
 
     @np.errstate(over="ignore", invalid="ignore")
@@ -118,18 +119,12 @@ class Risk(Model, Objective):
         return self.value_and_gradient(theta)[1]
 
     def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
-        """For a linear model, both come from one reading of the data."""
-        theta, g, total = np.array(theta, float), np.zeros(self.size), 0.0
-        db, dW = self.layers(g)[0]
-        for at, X, losses, dS in self._pass(theta, slopes=not self.hidden):
-            total += self._total(losses, at)
-            if self.hidden:
-                kernels.gradient_sum(self.score, self.loss)(theta, self._examples(at), g)
-                continue
-            if self.frequencies is not None:
-                dS *= self.weights[at, None]
-            db += np.ones(len(dS)) @ dS
-            dW += dS.T @ X
+        """Both come from one reading of the data."""
+        theta, g = np.array(theta, float), np.zeros(self.size)
+        total = sum(
+            self._total(self._add_gradients(theta, X, at, g), at)
+            for at, X in self._blocks(self.X, theta)
+        )
         return float(total / self.n + self._penalty(theta)), g / self.n + self.penalty * theta
 
     def hessian(self, theta: Floats) -> Floats:
@@ -161,6 +156,13 @@ class Risk(Model, Objective):
         return separation.separated(self.sample(self.n))
 
     def loop(self, solver: Solver) -> tuple[Loop, Any, Floats]:
+        batch = min(solver.batch_size or self.n, self.n)
+        if batch * self.size >= LARGE_BATCH and batch >= 16 and (self.hidden or self.sparse):
+
+            def add_gradients(theta: Floats, rows: Ints, g: Floats) -> None:
+                self._add_gradients(theta, self.X[rows], rows, g)
+
+            return by_batches(add_gradients, kernels.updating_loop(solver.rule)), None, self.penalty
         loop = kernels.training_loop(self.score, self.loss, solver.rule)
         if not self.sparse:
             return loop, self._examples(slice(None)), self.penalty
@@ -171,17 +173,25 @@ class Risk(Model, Objective):
 
         return on_dense_rows, None, self.penalty
 
-    def _pass(
-        self, theta: Floats, slopes: bool = False
-    ) -> Iterator[tuple[slice, Rows, Floats, Floats]]:
-        """Each block of rows: its place, its X, its losses and, if asked, d loss / d scores."""
+    def _add_gradients(self, theta: Floats, X: Rows, at: slice | Ints, g: Floats) -> Floats:
+        """Add to g the gradients of X, which is the rows `at`, and return their losses."""
+        outputs = self._forward(theta, X)
+        S = np.ascontiguousarray(outputs[-1].T)
+        losses, dS = np.empty(len(S)), np.empty_like(S)
+        kernels.row_losses(self.loss)(S, _read_only(self.y[at]), losses, dS)
+        if self.frequencies is not None:
+            dS *= self.weights[at, None]
+        self._backward(theta, X, outputs, dS.T, g)
+        return losses
+
+    def _pass(self, theta: Floats) -> Iterator[tuple[slice, Floats]]:
+        """Each block of rows: its place and its losses."""
         for at, X in self._blocks(self.X, theta):
             S = np.ascontiguousarray(self._forward(theta, X)[-1].swapaxes(-1, -2))
             losses, S = np.empty(S.shape[:-1]), S.reshape(-1, self.outputs)
             y = self.y[at] if losses.ndim == 1 else _read_only(np.tile(self.y[at], len(losses)))
-            dS = np.empty((len(S) * slopes, self.outputs))
-            kernels.row_losses(self.loss)(S, y, losses.reshape(-1), dS)
-            yield at, X, losses, dS
+            kernels.row_losses(self.loss)(S, y, losses.reshape(-1), S[:0])
+            yield at, losses
 
     def _total(self, per_row: NDArray[Any], at: slice) -> Any:
         return per_row.sum(axis=-1) if self.frequencies is None else per_row @ self.weights[at]
