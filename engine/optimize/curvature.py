@@ -43,20 +43,25 @@ def hessian(risk: "Risk", theta: Floats) -> Floats:
     return information(risk.X, P, risk.weights / risk.n, with_ones) + np.diag(risk.penalty)
 
 
-def information(X: Rows, P: Floats, shares: Floats, design: Callable[[Rows], Floats]) -> Floats:
-    """Σ share · (diag(p) - p pᵀ) ⊗ a aᵀ, over each row's probabilities p and design row a."""
+def information(
+    X: Rows, P: Floats, shares: Floats, design: Callable[[Rows], Floats], apart: bool = False
+) -> Floats:
+    """Σ share · (diag(p) - p pᵀ) ⊗ a aᵀ, over each row's probabilities p and design row a.
+
+    With the classes `apart`, only a stack of the blocks on its diagonal.
+    """
     k, total = P.shape[1], None
-    for at, rows in blocks(X, k * X.shape[1], "Measuring curvature", least=256):
+    for at, rows in blocks(X, 0 if apart else k * X.shape[1], "Measuring curvature", least=256):
         A, p = design(rows), P[at]
         width, root = A.shape[1], np.sqrt(shares[at])[:, None]
-        H = np.empty((width, width))
-        if k > 1:  # the blocks between two classes
+        H = np.empty((k, width, width) if apart else (width, width))
+        if k > 1 and not apart:  # the blocks between two classes
             B = ((p * root).T[:, None] * np.ascontiguousarray(A.T)).reshape(-1, len(A))
             H = B @ B.T
             np.negative(H, out=H)
         for c, weight in enumerate((root * np.sqrt(p * (1 - p))).T):
             B, own = A * weight[:, None], slice(c * width, (c + 1) * width)
-            H[own, own] = B.T @ B
+            H[c if apart else (own, own)] = B.T @ B
         total = H if total is None else np.add(total, H, out=total)
     return np.asarray(total)
 

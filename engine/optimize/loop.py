@@ -72,7 +72,9 @@ def by_batches(add_gradients: Callable[[Floats, Ints, Floats], None], update: Lo
             rows = order[: min(size - seen % n % size, n - seen % n)]
             if len(rows):
                 add_gradients(state[0], rows, state[1])
-            t = update(state, _, penalty, rows, seen, n, size, schedule, marks[kept:], thetas[kept:])
+            t = update(
+                state, _, penalty, rows, seen, n, size, schedule, marks[kept:], thetas[kept:]
+            )
             kept += kept < len(marks) and t == marks[kept]
             order, seen = order[len(rows) :], seen + len(rows)
             if not len(order):

@@ -29,11 +29,11 @@ class Rounded:
         value, g = self.risk.value_and_gradient(self.axes.to_theta(z))
         return value, self.axes.from_gradient(g)
 
-    def information(self, z: Floats, most_rows: int) -> Floats:
-        """The loss's Hessian, from a sample. With a score for each class, the last is left out."""
+    def information(self, z: Floats, most_rows: int, apart: bool = False) -> Floats:
+        """The loss's Hessian, from a sample. Unless classes are `apart`, the last is left out."""
         rows = self.risk.sample(most_rows)
-        P = rows.probabilities(self.axes.to_theta(z), rows.X)[:, :-1]
-        return information(rows.X, P, rows.weights / rows.n, self.axes.design)
+        P = rows.probabilities(self.axes.to_theta(z), rows.X)[:, : rows.classes - 1 + apart]
+        return information(rows.X, P, rows.weights / rows.n, self.axes.design, apart)
 
 
 class SmallRounded(Rounded):
@@ -56,10 +56,10 @@ class SmallRounded(Rounded):
         value = self.shares.dot(self.losses) + z.dot(pull) / 2
         return float(value), self.dS.T.dot(self.shared_A).ravel() + pull
 
-    def information(self, z: Floats, most_rows: int) -> Floats:
+    def information(self, z: Floats, most_rows: int, apart: bool = False) -> Floats:
         if most_rows < self.risk.n:
-            return super().information(z, most_rows)
+            return super().information(z, most_rows, apart)
         if z is not self.last:
             self.value_and_gradient(z)
-        P = (self.dS + self.labels)[:, : self.risk.classes - 1]  # as dS = P - labels
-        return information(self.A, P, self.shares, np.asarray)
+        P = (self.dS + self.labels)[:, : self.risk.classes - 1 + apart]  # as dS = P - labels
+        return information(self.A, P, self.shares, np.asarray, apart)
