@@ -1,6 +1,7 @@
 """Learning curves: test error against training size, averaged over random splits."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from numbers import Integral
 from typing import Any
 
@@ -16,10 +17,11 @@ from engine.classify.batched import batched
 from engine.classify.separator import RandomSeparator
 from engine.errors import LabError
 from engine.formulas.compiler import kernel
+from engine.optimize.threads import in_parallel
 from engine.progress import report
 
 MOST_SPLITS = 10_000_000  # repeats times sizes
-BLOCK = 300_000  # cells that one batch of splits may take up
+BLOCK = 1_000_000  # cells that one batch of splits may take up
 TRIES = 1_000  # draws of a training set, before a row of each class is put in
 
 
@@ -72,26 +74,32 @@ def split_errors(
     _check(models, sizes, repeats, seed, n, len(classes))
     labels, codes = classes[codes], codes.astype(np.intp)
     split_seeds, fit_seeds = seeds(repeats, seed)[:, first:]
-    batches = {name: batched(model, X, codes) for name, model in models.items()}
+    batches = {name: batch for name in models if (batch := batched(models[name], X, codes))}
     errors = {name: np.full((len(sizes), len(split_seeds)), np.nan) for name in models}
-    for i, m in enumerate(sizes):
-        d = int(np.prod(X.shape[1:]))
+
+    def fit_together(job: tuple[int, slice]) -> None:
+        i, block = job
+        rows = training_sets(codes, int(sizes[i]), split_seeds[block])
+        for name, batch in batches.items():
+            predicted, sound = batch(rows, fit_seeds[block])
+            wrong = predicted != codes.astype(predicted.dtype)
+            np.put_along_axis(wrong, rows, False, axis=1)
+            mistakes = np.bitwise_count(np.packbits(wrong[sound], axis=1)).sum(axis=1)
+            errors[name][i, block][sound] = mistakes / (n - sizes[i])
+
+    d, jobs = int(np.prod(X.shape[1:])), []
+    for i, m in enumerate(sizes if batches else []):
         step = max(BLOCK // max(n * (len(classes) - 1), (m + d) * d), 1)
-        for start in range(0, len(split_seeds), step):
-            block = slice(start, start + step)
-            rows = training_sets(codes, int(m), split_seeds[block])
-            for name, model in models.items():
-                E = errors[name][i, block]
-                if batch := batches[name]:
-                    predicted, sound = batch(rows, fit_seeds[block])
-                    wrong = predicted != codes.astype(predicted.dtype)
-                    np.put_along_axis(wrong, rows, False, axis=1)
-                    E[sound] = np.bitwise_count(np.packbits(wrong[sound], axis=1)).sum(axis=1)
-                    E /= n - m
-                for r in np.flatnonzero(np.isnan(E)):
-                    report((i + (start + r) / len(split_seeds)) / len(sizes), "Fitting splits")
-                    E[r] = error_of(model, X, labels, rows[r], int(fit_seeds[start + r]))
-            report((i + min((start + step) / len(split_seeds), 1)) / len(sizes), "Fitting splits")
+        jobs += [(i, slice(at, at + step)) for at in range(0, len(split_seeds), step)]
+    with closing(in_parallel(fit_together, jobs)) as progress:
+        for done in progress:
+            report(done, "Fitting splits")
+
+    left = np.argwhere(np.isnan(np.stack(list(errors.values()), axis=-1)))
+    for done, (i, r, j) in enumerate(left):
+        report(done / len(left), "Fitting splits one by one")
+        name, rows = list(models)[j], training_sets(codes, int(sizes[i]), split_seeds[r : r + 1])
+        errors[name][i, r] = error_of(models[name], X, labels, rows[0], int(fit_seeds[r]))
     return errors
 
 

@@ -4,6 +4,7 @@ Each problem is a matrix M whose product with the parameters, M θ, is the margi
 a row of M is (1, x) times the ±1 label. The θ that separate the classes form the cone M θ > 0.
 """
 
+from functools import partial
 from math import inf, log, sqrt
 
 import numpy as np
@@ -17,20 +18,19 @@ SETTLED, SEPARATED, UNCERTAIN = range(3)  # how Newton's method ended
 SWEEPS = 60  # moves along each direction, in a walk
 
 
-@kernel
-def signed_rows(X: Floats, origins: Floats, y: Ints, leads: Floats) -> Floats:
-    """Each set's M: a row's (1, x - origin), times leads[its class, wrong class, score]."""
+@partial(kernel, allocates=False)
+def signed_rows(X: Floats, origins: Floats, y: Ints, leads: Floats, Ms: Floats) -> None:
+    """Fill each set's M: a row's (1, x - origin), times leads[its class, wrong class, score]."""
     (count, m, d), (_, wrong, scores) = X.shape, leads.shape
-    Ms = np.empty((count, m * wrong, scores * (d + 1)))
     for r in range(count):
         for i in range(m):
+            x, origin = X[r, i], origins[r]
             for c in range(wrong):
                 for s in range(scores):
                     sign, row = leads[y[r, i], c, s], Ms[r, i * wrong + c, s * (d + 1) :]
                     row[0] = sign
                     for j in range(d):
-                        row[j + 1] = sign * (X[r, i, j] - origins[r, j])
-    return Ms
+                        row[j + 1] = sign * (x[j] - origin[j])
 
 
 @formula

@@ -55,6 +55,8 @@ def logistic_planes(X: Floats, y: Ints, k: int = 2, l2: float = 0.0) -> tuple[Fl
     """
     # Measuring from amid the rows moves only the intercept, and spares the rounding.
     centre = X[:, :1] + (X[:, 1:8] - X[:, :1]).sum(axis=1, keepdims=True) / min(X.shape[1], 8)
+    if l2:  # from one origin the answers are alike, so each is a good start for the next
+        centre = np.median(centre, axis=0, keepdims=True)
     M = _margin_rows(X, y, k, centre)
     count, m, size = M.shape
     thetas, penalty = np.zeros((count, size)), float(l2) * m * (np.arange(size) > 0)
@@ -92,4 +94,6 @@ def _margin_rows(X: Floats, y: Ints, k: int, origin: Floats) -> Floats:
     origins = np.broadcast_to(origin[:, 0], (count, d)).copy()
     codes = np.eye(k)[:, -scores:]
     leads = (codes[:, None] - codes[(np.arange(k)[:, None] + np.arange(1, k)) % k]).copy()
-    return signed_rows(np.require(X, float, ["C", "W"]), origins, y.astype(np.intp), leads)
+    M = np.empty((count, m * (k - 1), size))
+    signed_rows(np.require(X, float, ["C", "W"]), origins, y.astype(np.intp), leads, M)
+    return M

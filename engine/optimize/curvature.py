@@ -52,14 +52,14 @@ def information(
     """
     k, total = P.shape[1], None
     for at, rows in blocks(X, 0 if apart else k * X.shape[1], "Measuring curvature", least=256):
-        A, p = design(rows), P[at]
-        width, root = A.shape[1], np.sqrt(shares[at])[:, None]
+        A, p = design(rows), np.ascontiguousarray(P[at].T)
+        width, root = A.shape[1], np.sqrt(shares[at])
         H = np.empty((k, width, width) if apart else (width, width))
         if k > 1 and not apart:  # the blocks between two classes
-            B = ((p * root).T[:, None] * np.ascontiguousarray(A.T)).reshape(-1, len(A))
+            B = ((p * root)[:, None] * np.ascontiguousarray(A.T)).reshape(-1, len(A))
             H = B @ B.T
             np.negative(H, out=H)
-        for c, weight in enumerate((root * np.sqrt(p * (1 - p))).T):
+        for c, weight in enumerate(root * np.sqrt(p * (1 - p))):
             B, own = A * weight[:, None], slice(c * width, (c + 1) * width)
             H[c if apart else (own, own)] = B.T @ B
         total = H if total is None else np.add(total, H, out=total)

@@ -83,6 +83,13 @@ def test_wide_and_sparse_data(shape, seed):
     assert free.trajectory_.status == "no-minimum"
 
 
+@pytest.mark.parametrize("l2", [1e-6, 1e-3])
+@pytest.mark.parametrize(("n", "d", "classes"), [(300, 60, 6), (2000, 20, 20), (4000, 40, 8)])
+def test_many_classes_reach_scikit_learns_minimum(n, d, classes, l2):
+    X, y = noisy(np.random.default_rng(0), n, d, classes)
+    assert lowest(X, y, l2) == pytest.approx(peers_lowest(X, y, l2, None), abs=1e-9)
+
+
 @pytest.mark.parametrize("l2", [0, 1e-3])
 def test_sparse_and_blocked_arithmetic_changes_nothing(l2, monkeypatch):
     X, y = noisy(np.random.default_rng(0), 500, 6, 3)

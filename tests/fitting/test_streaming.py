@@ -33,6 +33,16 @@ def test_chunks_give_the_weights_of_one_pass(model, rule, batch):
     assert streamed.updates_ == whole.updates_ == -(-205 // batch)
 
 
+def test_a_wide_network_streams_large_batches():
+    X, y = rows(1000, 3)
+    solver = Solver.sgd(0.01, 1, 200, "in-order", rule="adam")
+    whole, streamed = MLP((64, 64), solver=solver).fit(X, y), MLP((64, 64), solver=solver)
+    for part in slice(600), slice(600, None):
+        streamed.partial_fit(X[part], y[part])
+    assert streamed.theta_ == pytest.approx(whole.theta_, abs=1e-12)
+    assert streamed.updates_ == 5
+
+
 def test_a_stream_carries_on_from_a_fit_and_a_fit_starts_again():
     X, y = rows(50)
     solver = Solver.sgd(0.1, 1, sampling="in-order", decay=0.5)

@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.stats import chisquare
 from sklearn.linear_model import Perceptron, SGDClassifier
 
@@ -82,14 +83,39 @@ def test_compiled_and_uncompiled_training_agree(score, loss, rule, monkeypatch):
 
 
 @pytest.mark.parametrize("sampling", ["shuffle", "replace", "in-order"])
-@pytest.mark.parametrize("batch", [1, 5, 23])
-def test_the_path_is_the_same_however_it_is_cut_into_calls(batch, sampling, monkeypatch):
-    risk = Risk(*noisy_rows(), l2=0.1)
+@pytest.mark.parametrize(("n", "batch"), [(23, 1), (23, 5), (23, 23), (700, 300)])
+def test_the_path_is_the_same_however_it_is_cut_into_calls(n, batch, sampling, monkeypatch):
+    risk = Risk(*noisy_rows(n), l2=0.1)
     solver = Solver.sgd(0.1, 20, batch, sampling, decay=0.5, rule="momentum")
     whole = minimize(risk, solver)
     for examples in (1, 7, 23, 50):
         monkeypatch.setattr(driver, "WORK_PER_CALL", examples * risk.size)
         np.testing.assert_array_equal(minimize(risk, solver).thetas, whole.thetas)
+
+
+@pytest.mark.parametrize("batch", [16, 300, 700])
+@pytest.mark.parametrize(
+    ("loss", "hidden", "activation", "form"),
+    [
+        ("logistic", (4, 3), "tanh", np.asarray),
+        ("softmax", (5,), "relu", np.asarray),
+        ("logistic", (2,), "sigmoid", csr_array),
+        ("softmax", (), "tanh", csr_array),
+    ],
+)
+def test_matrix_products_take_the_path_of_single_rows(
+    loss, hidden, activation, form, batch, monkeypatch
+):
+    X, y = noisy_rows(700, classes=2 if loss == "logistic" else 3)
+    monkeypatch.setattr("engine.optimize.risk.SMALL", 0)
+    monkeypatch.setattr(driver, "WORK_PER_CALL", 1)
+    weights = np.linspace(0, 2, len(y))
+    risk = Risk(form(X), y, loss, 0.01, hidden=hidden, activation=activation, weights=weights)
+    solver = Solver.sgd(0.05, 4, batch, decay=0.3, rule="adam")
+    by_rows = minimize(risk, solver, checkpoints=8)
+    monkeypatch.setattr("engine.optimize.risk.LARGE_BATCH", 0)
+    monkeypatch.delattr(kernels, "training_loop")
+    assert minimize(risk, solver, checkpoints=8).thetas == pytest.approx(by_rows.thetas, abs=1e-9)
 
 
 def test_the_perceptron_matches_scikit_learn():

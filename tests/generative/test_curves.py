@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from engine.classify.batched import batched
 from engine.classify.curves import error_of, learning_curve, seeds, split_errors, training_sets
@@ -17,6 +20,7 @@ from engine.classify.discriminative import LogisticRegression
 from engine.classify.generative import GaussianClassifier, MixedNaiveBayes, NaiveBayes
 from engine.classify.separator import RandomSeparator
 from engine.errors import LabError
+from engine.progress import listening
 
 rng = np.random.default_rng(0)
 Y3 = rng.choice(3, 150, p=[0.5, 0.3, 0.2])
@@ -109,6 +113,19 @@ def test_splits_depend_only_on_the_seed_the_size_and_their_number():
     for name in models:
         assert whole[name][1, 8:].tolist() == part[name][0].tolist()
         assert whole[name].tolist() != other[name].tolist()
+
+
+def test_threads_change_no_error_and_are_given_back(monkeypatch):
+    monkeypatch.setattr("engine.classify.curves.BLOCK", 1000)
+    models = {"plane": RandomSeparator(), "logistic": LogisticRegression(l2=0.1)}
+    curve = partial(learning_curve, models, PLAIN, Y2, [4, 9, 60], 100)
+    with threadpool_limits(1):
+        alone = curve()
+    with threadpool_limits(2):
+        assert curve().equals(alone)
+        with listening(lambda done, _: 1 / (done < 0.5)), pytest.raises(ZeroDivisionError):
+            curve()
+        assert {pool["num_threads"] for pool in threadpool_info()} == {2}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from engine.classify.generative.bayes import GenerativeClassifier, blocks
 from engine.data.names import listed
 from engine.errors import LabError
 from engine.probability.distributions import Gaussian
-from engine.probability.distributions.base import mean
 from engine.probability.distributions.joint import MultivariateGaussian
 
 COVARIANCES = {
@@ -95,7 +94,8 @@ class Gaussians:
             fits = [(_together if correlated else _separately)(*group) for group in groups]
         means, spreads, sizes = map(np.array, zip(*fits, strict=True))
         fitted = cls(means, spreads, sizes, names, covariance, floor)
-        if correlated and (lost := np.isnan(X).any(axis=1).sum() if _has_gaps(X) else 0):
+        whole = not correlated or (weights is None and sizes[:, 0].sum() == len(X))
+        if not whole and (lost := np.isnan(X).any(axis=1).sum()):
             fitted.notes.append(f"Rows with gaps were left out of the densities: {lost:,} of them.")
         return fitted
 
@@ -184,9 +184,9 @@ class Gaussians:
         """As good as the log-likelihoods for Bayes' rule, on rows without gaps."""
         if not self.shared:
             return self.log_likelihoods(X)
-        (slopes, offsets), result = self.linear_form, np.empty((len(self.densities), len(X)))
-        for rows in blocks(X):
-            np.add(slopes @ X[rows].T, offsets, out=result[:, rows])
+        slopes, offsets = self.linear_form
+        result = slopes @ X.T
+        result += offsets
         return result
 
     def log_likelihoods(self, X: Floats) -> Floats:
@@ -204,10 +204,6 @@ class Gaussians:
 
 def _of_class(X: Floats, weights: Floats | None, rows: Ints) -> tuple[Floats, Floats | None]:
     return X.take(rows, axis=0), None if weights is None else weights[rows]
-
-
-def _has_gaps(X: Floats) -> bool:
-    return bool(np.isnan(mean(X)).any())
 
 
 def _size(X: Floats, weights: Floats | None) -> float:
