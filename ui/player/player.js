@@ -29,11 +29,32 @@ function merge(target, options = {}) {
   return target;
 }
 
+// An element for each point is most of a redraw. Of a crowd of like points Plotly draws just one,
+// which is then made into a path that stamps its shape at every point's place.
+const isAlike = (style) => Object.values(style).every((v) => (v?.constructor === Object ? isAlike(v) : typeof v !== "object"));
+const thinned = (trace, most) => merge(merge({}, trace), { marker: { maxdisplayed: most } });
+
+function stamp(point, layout) {
+  const group = point.parentNode, rows = group?.__data__, { marker, uid, xaxis, yaxis } = rows?.[0]?.trace ?? {};
+  if (!marker?.maxdisplayed || !point.matches(".scatterlayer .point")) return;
+  const [across, up] = [xaxis, yaxis].map((id) => layout[id.replace(/^./, "$&axis")]);
+  const places = rows.map(({ x, y }) => [across.c2p(x), up.c2p(y)]).filter(([x, y]) => Math.hypot(x, y) < 1e5);
+  group.querySelector("marker")?.remove();
+  group.insertAdjacentHTML("beforeend", `<marker id="stamp-${uid}" overflow="visible" markerUnits="userSpaceOnUse"><path/></marker>`);
+  const shape = group.querySelector("marker path");
+  shape.setAttribute("d", point.getAttribute("d"));
+  shape.style = `${point.style.cssText} marker: none`;
+  point.style = `fill: none; marker: url(#stamp-${uid})`;
+  point.removeAttribute("transform");
+  point.setAttribute("d", `M${places.join(" ")}`);
+}
+
 class Player {
   constructor(root) {
     const find = (selector) => root.querySelector(selector);
     Object.assign(this, { root, plot: find(".plot"), scrub: find("input"), speed: find("select"), frame: 0 });
-    const save = (format) => Plotly.downloadImage(this.plot, { format, scale: 2, filename: "likelihood-lab" });
+    const whole = () => ({ data: this.plot.data.map((trace) => thinned(trace, 0)), layout: this.plot.layout });
+    const save = (format) => Plotly.downloadImage(whole(), { ...this.size, format, scale: 2, filename: "likelihood-lab" });
     this.actions = {
       toggle: () => (this.playing ? this.pause() : this.play()),
       forward: () => this.pause(this.frame + 1),
@@ -46,6 +67,10 @@ class Player {
     this.scrub.oninput = () => this.pause(Number(this.scrub.value));
     this.plot.addEventListener("pointerdown", (event) => this.point(event));
     new ResizeObserver(() => this.restyle()).observe(this.plot);
+    new MutationObserver((redrawn, observer) => {
+      for (const point of new Set(redrawn.map(({ target }) => target))) stamp(point, this.plot._fullLayout);
+      observer.takeRecords();  // of the stamping itself
+    }).observe(this.plot, { subtree: true, attributeFilter: ["d"] });
     const onKey = (event) => this.press(event);
     document.addEventListener("keydown", onKey);
     // Streamlit announces neither a change of theme nor that the chart has left the page.
@@ -95,7 +120,7 @@ class Player {
     root.classList.toggle("narrow", narrow);
     root.style.setProperty("--rows", this.chart.narrow.rows);
     root.style.setProperty("--legend", this.chart.data.filter((trace) => trace.showlegend ?? trace.name).length);
-    const size = { width: plot.clientWidth, height: plot.clientHeight };
+    const size = (this.size = { width: plot.clientWidth, height: plot.clientHeight });
     this.layout = { ...(narrow ? this.chart.narrow : this.chart).layout, ...size, uirevision: 1 };
     this.look = [style.color, scale, size.width, size.height].join();
     // Plotly keeps the margins that an earlier chart needed, so a different chart starts afresh.
@@ -121,7 +146,10 @@ class Player {
 
   draw(frame) {
     const changes = this.seek(frame);
-    const data = this.chart.data.map((trace, i) => merge(merge({}, trace), changes.get(i)));
+    const data = this.chart.data.map((still, i) => {
+      const trace = merge(merge({}, still), changes.get(i)), many = [still, trace].some(({ x }) => x?.length > 40);
+      return many && trace.type === "scatter" && trace.mode === "markers" && isAlike(trace.marker ?? {}) ? thinned(trace, 1) : trace;
+    });
     this.plot._transitionData?._frameQueue?.splice(0);  // a glide that has not landed yet
     Plotly.react(this.plot, data, this.layout, CONFIG);
   }

@@ -17,11 +17,14 @@ MOST_ARROWS, MOST_BARS = 300, 60
 def arrows_chart(result: Gradients) -> Chart:
     rows, n, means = result.problem.rows, len(result.rows), result.running_means
     tips, drawn = result.plane.project(result.rows), result.order[:MOST_ARROWS]
-    traces = []
+    seen = np.vstack([tips[drawn], [0, 0]])
+    traces, size = [], np.ptp(seen, axis=0) + 1e-100
     for c, name in enumerate(rows.classes):
         ends = tips[drawn[rows.y[drawn] == c]]
-        faint = translucent(color(c), 0.4 if n > 40 else 0.9)
-        traces.append(_arrows(ends, literal(name), faint, 1 if n > 40 else 2, 7 if n > 40 else 12))
+        if n > 40:
+            traces.append(_barbs(ends, size, literal(name), translucent(color(c), 0.45)))
+        else:
+            traces.append(_arrows(ends, literal(name), translucent(color(c), 0.9), 2, 12))
     at = np.unique(np.geomspace(1, n, 50).round().astype(int)) - 1
     moving = [{"x": [0, u], "y": [0, v]} for u, v in result.plane.project(means[at]).tolist()]
     traces += [
@@ -33,7 +36,7 @@ def arrows_chart(result: Gradients) -> Chart:
     curve = trail(np.arange(1, n + 1), errors, at, "", RED)
     title = "Each row's gradient" + f" ({MOST_ARROWS} drawn)" * (n > MOST_ARROWS)
     return Chart(
-        _gradient_panel(title, result, np.vstack([tips[drawn], [0, 0]]), traces),
+        _gradient_panel(title, result, seen, traces),
         Panel(
             "The mean's distance from the full gradient", count, axis("", span(errors, 0)), curve
         ),
@@ -106,3 +109,14 @@ def _arrows(tips: Floats, name: str, colour: str, width: float, head: float) -> 
     heads = {"symbol": "arrow", "angleref": "previous", "size": head, "color": colour}
     style = {"mode": "lines+markers", "line": {"color": colour, "width": width}, "marker": heads}
     return line(x, y, name, hoverinfo="skip") | style
+
+
+def _barbs(tips: Floats, size: Floats, name: str, colour: str) -> Spec:
+    """Many arrows as one line, which draws far faster than their heads. `size` is the panel's."""
+    along = (tips / size) @ [1, 1j]  # as complex numbers, which turn by multiplication
+    barb = 0.016 * np.sign(along)
+    left, right = along - barb * np.exp(0.45j), along - barb * np.exp(-0.45j)
+    gap = np.full(len(along), complex(np.nan, np.nan))
+    path = np.column_stack([0 * along, along, left, right, along, gap]).ravel()
+    trace = line(size[0] * path.real, size[1] * path.imag, name, hoverinfo="skip")
+    return trace | {"line": {"color": colour, "width": 1, "simplify": False}}
