@@ -120,6 +120,7 @@ def time_changes(page: Page, key: str, turns: tuple[str, ...], times: int) -> tu
         seconds.append(page.evaluate("window.painted"))
         assert seconds[-1], f"{key} did not change the chart at {page.url}"
         settle(page)
+        page.get_by_text(re.compile(r"After \d+ of .* splits")).wait_for(state="detached")
     chart, progress = zip(*seconds[1:], strict=True)
     return median(chart), median(progress)
 

@@ -1,30 +1,42 @@
-"""The lab, made to compute afresh after every change. Only the data that it loads stays cached."""
+"""The lab, made to compute afresh after every change. Only data that it left alone stays cached."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
 import app as lab
+from engine.classify.recipe import Fitted
+from engine.classify.studies.train import Training
 from engine.probability import Table
 from ui import cache, link, server
 
-SHOWN: set[str] = set()  # the keys of results, as opposed to data
+RESULTS: set[str] = set()  # the keys of fits and results, as opposed to data
 
 
-def turn() -> str:
-    """A name for this visitor's present settings, which is new after every change."""
-    if st.session_state.get("turn", [None])[0] != link.settings():
-        st.session_state["turn"] = [link.settings(), uuid4().hex]
-    return str(st.session_state["turn"][1])
+@dataclass
+class Turn:
+    """One visitor's settings between two changes, and the calls made under them and the last."""
+
+    settings: link.Settings
+    before: set[str]
+    calls: set[str] = field(default_factory=set)
+    name: str = field(default_factory=lambda: uuid4().hex)
 
 
 class Forgetful(cache.Recent):
     def get(self, key: str, make: Callable[[], Any]) -> Any:
-        result = super().get(key + turn() if key in SHOWN else key, make)
-        if hasattr(type(result), "numbers") and not isinstance(result, Table):
-            SHOWN.add(key)
+        turn = st.session_state.setdefault("turn", Turn({}, set()))
+        if turn.settings != link.settings():
+            turn = st.session_state["turn"] = Turn(link.settings(), turn.calls)
+        turn.calls.add(key)
+        untouched = key in turn.before and key not in RESULTS
+        result = super().get(key if untouched else key + turn.name, make)
+        shown = hasattr(type(result), "numbers") and not isinstance(result, Table)
+        if shown or isinstance(result, Fitted | Training):
+            RESULTS.add(key)
         return result
 
 
