@@ -8,12 +8,14 @@ from engine.errors import LabError
 from ui import run, server, shell, site
 from ui.layout import warn
 
-HERE = Path(__file__).parent
+ICON, STYLE = (
+    (Path(__file__).parent / "ui" / name).read_text("utf-8") for name in ("icon.svg", "page.css")
+)
 
 
 def main() -> None:
-    st.set_page_config("Likelihood Lab", HERE / "ui" / "icon.svg", layout="wide")
-    st.html(HERE / "ui" / "page.css")
+    st.set_page_config("Likelihood Lab", ICON, layout="wide")
+    st.html(f"<style>{STYLE}</style>")
     pages = [
         st.Page(site.script(path), title=title, url_path=path, default=not path)
         for path, title in site.TITLES.items()

@@ -106,7 +106,9 @@ class _Picker:
         with run.current().places["data"]:
             self.name = controls.menu("Data", "data", names, default, then=data_source.resume)
             box = st.popover("Upload or adjust", width="stretch", key="picker", on_change="rerun")
-            self.label, self.summary = st.container(), st.container()
+            if self.name == "upload":
+                self.label = st.container()
+            self.summary = st.container()
         data_source.remember(self.name)
         self.open = bool(box.open)
         if link.get("data") == "upload" and upload is None:

@@ -66,8 +66,7 @@ def say(sentences: str) -> None:
     if run.current().asking:
         return
     label = "More" if "lesson" in run.current().places else "Reveal"
-    with st.expander(label, type="compact") if presenting() else st.container():
-        st.markdown(sentences)
+    (st.expander(label, type="compact") if presenting() else st).markdown(sentences)
 
 
 def facts(**numbers: object) -> None:

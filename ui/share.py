@@ -23,10 +23,9 @@ def current_link() -> str:
 
 def share_menu() -> None:
     now = run.current()
-    menu = now.places["share"].popover("Share", key="share", on_change="rerun", width="content")
-    if not menu.open:
+    if not st.session_state["share"]:  # the menu is closed
         return
-    with menu:
+    with now.places["share"]:
         name = f"{now.page}-{now.view}"
         with st.container(horizontal=True):
             if now.charts:

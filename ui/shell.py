@@ -35,8 +35,8 @@ def open_view(page: str, views: dict[str, View]) -> None:
                 names = {id_: view.name for id_, view in views.items()}
                 controls.buttons("View", "view", names, label_visibility="collapsed")
         tools = st.container(horizontal=True, vertical_alignment="center", width="content")
-    now.places["share"] = tools.container(width="content")
     with tools:
+        now.places["share"] = st.popover("Share", key="share", on_change="rerun", width="content")
         controls.switch("Present", "present")
 
     side: DeltaGenerator
@@ -44,9 +44,9 @@ def open_view(page: str, views: dict[str, View]) -> None:
         stage, side = st.container(key="presenting"), tools.popover("Controls")
     else:
         stage, side = st.columns([7, 2], gap="medium")
-    with side.container(key="side"):
-        for place in ("parts", "data", "panel", "below panel")[not lesson :]:
-            now.places[place] = st.container()
+    now.places["below panel"] = side = side.container(key="side")
+    for place in ("parts", "data", "panel")[not lesson :]:
+        now.places[place] = side.container()
 
     mode = "free" if not lesson else "covered" if lesson.cover and now.asking else "lesson"
     with stage:
@@ -56,7 +56,7 @@ def open_view(page: str, views: dict[str, View]) -> None:
                 now.places["parts"] = st.container(width="content")
         if link.get("lesson") and not lesson:
             st.caption("This link names a lesson that is not loaded. Load its file on Home.")
-        now.places["progress"] = st.container(key="progress").empty()
+        now.places["progress"] = st.empty()
         if lesson:
             now.places["lesson"] = st.container(key="lesson")
         now.places["stage"] = st.container(key="stage")

@@ -32,6 +32,7 @@ Terms = tuple[Floats, Callable[[Ints], Floats]]
 
 DIAGONAL = ("identity", "shared-diagonal", "diagonal")
 MOST_CELLS = 20_000_000
+EPSILON = np.finfo(float).eps
 _STEPS = {
     SimpleImputer: SimpleImputer(keep_empty_features=True).get_params(),
     StandardScaler: StandardScaler().get_params(),
@@ -96,13 +97,13 @@ def _rescaled(Z: Floats, steps: list[type]) -> tuple[Floats, Any, Any]:
     unit: Any = 1.0
     for step in steps:
         if step is not SimpleImputer:
-            columns = Z.transpose(1, 0, 2).reshape(Z.shape[1], -1)  # every set's, side by side
-            fitted = step().fit(columns)
             if step is StandardScaler:
-                shift, scale = fitted.mean_, fitted.scale_
+                shift, scale = Z.mean(axis=1), Z.std(axis=1)
+                constant = scale <= Z.shape[1] * EPSILON * np.abs(shift)
             else:
-                shift, scale = fitted.data_min_, 1 / fitted.scale_
-            shift, scale = shift.reshape(len(Z), -1), scale.reshape(len(Z), -1)
+                shift = Z.min(axis=1)
+                constant = (scale := Z.max(axis=1) - shift) < 10 * EPSILON
+            scale[constant] = 1.0  # as the scalers leave it
             Z = (Z - shift[:, None]) / scale[:, None]
             origin, unit = origin + shift * unit, unit * scale
     return Z, origin, unit

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -48,6 +49,12 @@ class Truth:
         """The true P(label | x), a column for each class."""
         P, rate = softmax(np.log(self.priors) + self._log_densities(X), axis=1), self.label_noise
         return np.asarray((1 - rate) * P + rate * (1 - P) / (len(self.priors) - 1))
+
+    @cached_property
+    def lowest_error(self) -> float:
+        """What the best classifier gets wrong in the long run, judged on 10,000 fresh rows."""
+        P = self.posterior(self.sample(10_000, np.random.default_rng(0))[0])
+        return float(1 - P.T.max(axis=0).mean())
 
     def _log_densities(self, X: Floats) -> Floats:
         """ln p(x | class), give or take a term that the classes share."""

@@ -133,13 +133,11 @@ class Chart:
         for r, row in enumerate(rows):
             top = 1 - r * (1 + gap_y) / len(rows)
             bottom = max(top - (1 + gap_y) / len(rows) + gap_y, 0.0)
-            widths = np.array([panel.width for panel in row] + [1] * (columns - len(row)), float)
-            widths *= (1 - gap_x * (columns - 1)) / widths.sum()
-            for end, width in zip(
-                np.cumsum(widths + gap_x) - gap_x, widths[: len(row)], strict=False
-            ):
-                across = [max(float(end - width), 0.0), min(float(end), 1.0)]
-                domains.append((across, [bottom, top]))
+            total, left = sum(panel.width for panel in row) + columns - len(row), 0.0
+            for panel in row:
+                right = left + panel.width / total * (1 - gap_x * (columns - 1))
+                domains.append(([left, min(right, 1.0)], [bottom, top]))
+                left = right + gap_x
         return domains
 
     def _buttons(self) -> Spec:

@@ -124,7 +124,8 @@ class Player {
     this.layout = { ...(narrow ? this.chart.narrow : this.chart).layout, ...size, uirevision: 1 };
     this.look = [style.color, scale, size.width, size.height].join();
     // Plotly keeps the margins that an earlier chart needed, so a different chart starts afresh.
-    const kind = this.look + this.chart.data.map(({ type, xaxis, name = "" }) => [type, xaxis, name.length >> 4]);
+    const telling = this.chart.data.filter(({ type, name }) => name || type !== "scatter");
+    const kind = this.look + Object.keys(this.layout) + telling.map(({ type, xaxis, name = "" }) => [type, xaxis, name.length >> 4]);
     if (kind !== this.kind) Plotly.purge(plot);
     this.kind = kind;
     this.draw(this.frame);

@@ -60,7 +60,7 @@ class Best:
     """What the true distribution allows."""
 
     error: float  # on the test rows
-    long_run_error: float  # on 10,000 fresh rows
+    long_run_error: float
     scores: Floats
 
 
@@ -70,11 +70,10 @@ def best_possible(arena: Arena) -> Best | None:
         return None
     inputs = test.frame.drop(columns=test.label)
     wrong = truth.posterior(inputs.to_numpy(float)).argmax(axis=1) != test.y
-    fresh = truth.posterior(truth.sample(10_000, np.random.default_rng(0))[0])
     at = inputs.columns.get_indexer(arena.axes)
     flat = replace(truth, means=truth.means[:, at], covariances=truth.covariances[:, at][:, :, at])
     scores = np.log(flat.posterior(arena.plane.grid) + 1e-300)
-    return Best(float(wrong.mean()), float(1 - fresh.T.max(axis=0).mean()), scores)
+    return Best(float(wrong.mean()), truth.lowest_error, scores)
 
 
 @dataclass(frozen=True, eq=False)

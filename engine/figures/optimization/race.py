@@ -21,7 +21,7 @@ def race_chart(race: Race) -> Chart:
     paths, curves = [], []
     for name, run in reversed(race.runs.items()):  # the smoothest is drawn last, on top
         (colour, dash), at = LOOKS.get(name, (GREY, "dot")), race.at[name]
-        edges = [_edge(plane, theta) for theta in run.thetas[at]]
+        edges = _edges(plane, run.thetas[at])
         marks.append(line([], [], "", colour, dash, frames=edges, hoverinfo="skip"))
         paths += path_on(race.map.plane, run.thetas, at, colour, thin=name != "GD")
         curves.append(_curve(race, name, colour, dash))
@@ -82,16 +82,19 @@ def _amount(spent: float, cost: str) -> str:
     return f"{int(spent + 1e-6):,}" if whole else f"{spent:.3g}"
 
 
-def _edge(plane: Plane, theta: Floats) -> Spec:
-    """The line on the plane where the score is zero, long enough to cross the picture."""
+def _edges(plane: Plane, thetas: Floats) -> list[Spec]:
+    """Each line on the plane where the score is zero, long enough to cross the picture."""
     corners = np.array([plane.us[[0, -1]], plane.vs[[0, -1]]])
     centre, size = corners.mean(axis=1), np.ptp(corners, axis=1)
-    theta = theta / (np.abs(theta).max() or 1.0)
-    normal = plane.basis @ theta[1:] * size  # in units of the picture's width and height
-    length = np.hypot(*normal)
-    offset = theta[0] + plane.lift(centre) @ theta[1:]
-    if not abs(offset) < length:
-        return {"x": [], "y": []}
-    along = np.array([-normal[1], normal[0]]) / length
-    x, y = (centre + size * (np.array([along, -along]) - offset * normal / length**2)).T
-    return {"x": x.tolist(), "y": y.tolist()}
+    with np.errstate(all="ignore"):  # zero weights have no line
+        thetas = thetas / np.abs(thetas).max(axis=1, keepdims=True)
+        normals = thetas[:, 1:] @ plane.basis.T * size  # in units of the picture's width and height
+        lengths = np.hypot(*normals.T)
+        away = (thetas[:, 0] + thetas[:, 1:] @ plane.lift(centre)) / lengths
+        normals /= lengths[:, None]
+        nearest, along = -away[:, None] * normals, normals[:, ::-1] * [-1, 1]
+        ends = centre[:, None] + size[:, None] * np.stack([nearest + along, nearest - along], -1)
+    return [
+        {"x": x, "y": y} if in_sight else {"x": [], "y": []}
+        for (x, y), in_sight in zip(ends.tolist(), np.abs(away) < 1, strict=True)
+    ]
