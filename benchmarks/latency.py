@@ -125,6 +125,12 @@ def time_changes(page: Page, key: str, turns: tuple[str, ...], times: int) -> tu
     return median(chart), median(progress)
 
 
+def playback(page: Page, name: str) -> Iterator[Row]:
+    if played := page.evaluate(FRAME_RATE):
+        work = f"{name} one frame of its {played[1] / 1000:.0f} kB animation"
+        yield Row(work, 1 / played[0], "30 a second", 1 / 30, 1)
+
+
 def large_table(path: Path, n: int = 100_000) -> None:
     rng = fresh_rng()
     X = rng.normal(size=(n, 7))
@@ -150,9 +156,9 @@ def rows(only: str = "") -> Iterator[Row]:
             visit(page, f"{url}/{view}")
             seconds, _ = time_changes(page, *change, 6)
             yield Row(f"`{view}`", seconds, "trivial page", trivial, 1 / 3)
-            if playback := page.evaluate(FRAME_RATE):
-                work = f"… one frame of its {playback[1] / 1000:.0f} kB animation"
-                yield Row(work, 1 / playback[0], "30 a second", 1 / 30, 1)
+            yield from playback(page, "…")
+        visit(page, f"{url}/optimization?view=landscape&show=3d")
+        yield from playback(page, "A 3-D surface:")
 
         with tempfile.TemporaryDirectory() as folder:
             large_table(file := Path(folder) / "large.csv")

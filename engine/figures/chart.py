@@ -79,7 +79,7 @@ class Chart:
                     layout[f"scene{n}"][name]["title"] = {"text": spec["title"]["text"]}
             else:
                 layout[f"xaxis{n}"] = {**panel.x, "domain": across, "anchor": f"y{n}"}
-                layout[f"yaxis{n}"] = {**panel.y, "domain": up, "anchor": f"x{n}"}
+                layout[f"yaxis{n}"] = {**_UNMEASURED, **panel.y, "domain": up, "anchor": f"x{n}"}
                 if "scaleanchor" in panel.y:
                     layout[f"yaxis{n}"]["scaleanchor"] = f"x{n}"
             notes = [{"xref": f"x{n}", "yref": f"y{n}", **note} for note in panel.notes]
@@ -156,6 +156,7 @@ class Chart:
 
 
 _FLAT = ("automargin", "ticklabelstandoff", "constrain", "constraintoward", "scaleanchor")
+_UNMEASURED = {"ticklabeloverflow": "allow"}  # they always fit, and checking each label is slow
 _HEADING = {
     "xref": "paper",
     "yref": "paper",

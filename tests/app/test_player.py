@@ -1,8 +1,11 @@
 """The player, in a real browser."""
 
 import os
+from io import BytesIO
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from engine.figures.style import INK
@@ -93,7 +96,16 @@ def test_the_same_chart_is_an_ordinary_plotly_figure():
     assert figure.layout.updatemenus[0].buttons[0].method == "animate"
 
 
-@pytest.mark.parametrize("link", ["optimization", "classifiers", "optimization?view=landscape"])
+@pytest.mark.parametrize(
+    "link",
+    [
+        "optimization",
+        "classifiers",
+        "optimization?view=landscape",
+        "classifiers?view=losses",
+        "maximum-likelihood?view=how-good",
+    ],
+)
 def test_playback_draws_what_a_full_redraw_does(page, url, link):
     visit(page, f"{url}/{link}")
     played, redrawn = page.evaluate(
@@ -110,8 +122,44 @@ def test_playback_draws_what_a_full_redraw_does(page, url, link):
           const played = marks();
           player.draw(0);
           player.draw(9);
+          await new Promise(requestAnimationFrame);
           return [played, marks()];
         }"""
     )
     assert len(played) > 5
     assert played == redrawn
+
+
+def test_playback_moves_a_scene_as_a_full_redraw_does(page, url):
+    visit(page, f"{url}/optimization?view=landscape&show=3d")
+    first, played, redrawn = page.evaluate(
+        """() => {
+          const { player } = document.querySelector(".player");
+          const paths = () => Object.values(player.plot._fullLayout.scene._scene.traces)
+            .map((trace) => JSON.stringify(trace.dataPoints ?? null));
+          return [() => player.draw(0), () => player.glide(9), () => player.draw(9)]
+            .map((step) => (step(), paths()));
+        }"""
+    )
+    assert first != played == redrawn
+
+
+@pytest.mark.parametrize("link", ["classifiers?view=by-hand", "classifiers?view=losses"])
+def test_a_stamped_crowd_looks_hovers_and_saves_as_its_points_would(page, url, link):
+    visit(page, f"{url}/{link}")
+    plot, points = page.locator(".plot").first, page.locator(".plot .scatterlayer .point")
+    stamped, few = pixels(plot.screenshot()), points.count()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="SVG").first.click()
+    plot.evaluate("(plot) => Plotly.restyle(plot, 'marker.maxdisplayed', 0)")
+    assert few < 20 < 250 < points.count() <= saved.value.path().read_text().count('class="point"')
+    assert np.abs(stamped - pixels(plot.screenshot())).max() < 40
+
+    spot = points.nth(100).bounding_box()
+    visit(page, f"{url}/{link}")
+    page.mouse.move(spot["x"] + spot["width"] / 2, spot["y"] + spot["height"] / 2, steps=3)
+    expect(page.locator(".hovertext")).to_be_visible()
+
+
+def pixels(png):
+    return np.asarray(Image.open(BytesIO(png)), int)

@@ -36,14 +36,16 @@ const thinned = (trace, most) => merge(merge({}, trace), { marker: { maxdisplaye
 
 function stamp(point, layout) {
   const group = point.parentNode, rows = group?.__data__, { marker, uid, xaxis, yaxis } = rows?.[0]?.trace ?? {};
-  if (!marker?.maxdisplayed || !point.matches(".scatterlayer .point")) return;
+  if (!marker || !point.matches(".scatterlayer .point")) return;
+  point.style.marker = "";  // Plotly reuses its elements, also once a crowd has thinned out
+  if (!marker.maxdisplayed) return;
   const [across, up] = [xaxis, yaxis].map((id) => layout[id.replace(/^./, "$&axis")]);
   const places = rows.map(({ x, y }) => [across.c2p(x), up.c2p(y)]).filter(([x, y]) => Math.hypot(x, y) < 1e5);
   group.querySelector("marker")?.remove();
   group.insertAdjacentHTML("beforeend", `<marker id="stamp-${uid}" overflow="visible" markerUnits="userSpaceOnUse"><path/></marker>`);
   const shape = group.querySelector("marker path");
   shape.setAttribute("d", point.getAttribute("d"));
-  shape.style = `${point.style.cssText} marker: none`;
+  shape.style = point.style.cssText;
   point.style = `fill: none; marker: url(#stamp-${uid})`;
   point.removeAttribute("transform");
   point.setAttribute("d", `M${places.join(" ")}`);
@@ -158,9 +160,10 @@ class Player {
   // Three times faster than draw(): axes, legend and resting points are left alone. Plotly erases
   // what a frame omits, so it gets every heatmap, contour and bar, and a scatter trace per panel.
   glide(frame) {
-    const traces = this.plot._fullData.filter((trace) => trace.visible === true);
-    if (traces.some((trace) => !trace.xaxis)) return this.draw(frame);
     const changes = this.seek(frame), panels = new Set();
+    const shown = this.plot._fullData.filter((trace) => trace.visible === true), traces = shown.filter(({ xaxis }) => xaxis);
+    for (const trace of shown.filter(({ scene, index }) => scene && changes.has(index)))  // Plotly would rebuild the whole scene
+      this.plot._fullLayout[trace.scene]._scene?.traces[trace.uid].update({ ...trace, ...changes.get(trace.index) });
     const cost = (trace) => (changes.has(trace.index) ? 0 : trace._length);
     for (const { type, index, xaxis, _module } of traces.sort((a, b) => cost(a) - cost(b))) {
       _module.animatable = true;
