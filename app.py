@@ -7,12 +7,14 @@ import streamlit as st
 from engine.errors import LabError
 from ui import run, server, shell, site
 from ui.layout import warn
+from ui.turns import in_turn
 
 ICON, STYLE = (
     (Path(__file__).parent / "ui" / name).read_text("utf-8") for name in ("icon.svg", "page.css")
 )
 
 
+@in_turn()
 def main() -> None:
     st.set_page_config("Likelihood Lab", ICON, layout="wide")
     st.html(f"<style>{STYLE}</style>")

@@ -45,6 +45,8 @@ vars(cache).update(Recent=Forgetful)
 
 
 def main() -> None:
+    if (turn := st.session_state.get("turn")) and turn.settings != st.query_params.to_dict():
+        st.session_state.pop("sharpened", None)  # learning curves start from their first splits
     lab.main()
 
 

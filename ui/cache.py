@@ -1,8 +1,7 @@
 """`compute`: the one way that a view calls the engine."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from threading import Lock
 from time import perf_counter
 from typing import Any, ParamSpec, TypeVar, cast
@@ -40,20 +39,6 @@ class Recent:
 
 
 _SHARED = Recent(96)
-
-
-_REFINING = Lock()
-
-
-@contextmanager
-def giving_way(seconds: float = 1.5) -> Iterator[None]:
-    """Work that only refines a picture takes turns, so that other visitors get a first one."""
-    my_turn = _REFINING.acquire(timeout=seconds)
-    try:
-        yield
-    finally:
-        if my_turn:
-            _REFINING.release()
 
 
 def _cache_for(call: Call) -> Recent:

@@ -16,9 +16,10 @@ from engine.figures.generative_vs_discriminative.learning_curves import (
     dimension_chart,
 )
 from ui import controls, escape, link, run
-from ui.cache import compute, giving_way
+from ui.cache import compute
 from ui.data_picker import choose_data
 from ui.layout import choose_part, facts, maths, more, panel, say, show
+from ui.turns import giving_way
 
 PRESETS = {
     "It crosses": {"data": "breast-cancer"},

@@ -1,0 +1,49 @@
+"""Who has the processor when a class changes a control all at once.
+
+Threads that share it all finish late. In a queue the first is answered at once, and the last sooner
+than before, since less time is lost in switching.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Lock
+from time import monotonic
+
+TURN = 0.06  # seconds, after which a long rerun carries on beside the queue
+
+
+class _Turn:
+    def __init__(self) -> None:
+        self.begun, self.over, self.lapses = Event(), Event(), 0.0
+
+
+_queue: list[_Turn] = []  # only its last place, since each rerun knows the one ahead
+_JOINING, _REFINING = Lock(), Lock()
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    """Wait for the rerun that came before, until it ends or has had its turn."""
+    mine = _Turn()
+    with _JOINING:
+        before, _queue[:] = _queue[:], [mine]
+    for ahead in before:
+        ahead.begun.wait()
+        ahead.over.wait(ahead.lapses - monotonic())
+    mine.lapses = monotonic() + TURN
+    mine.begun.set()
+    try:
+        yield
+    finally:
+        mine.over.set()
+
+
+@contextmanager
+def giving_way(seconds: float = 1.5) -> Iterator[None]:
+    """Work that only refines a picture takes turns, so that other visitors get a first one."""
+    my_turn = _REFINING.acquire(timeout=seconds)
+    try:
+        yield
+    finally:
+        if my_turn:
+            _REFINING.release()
