@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from engine.classify.recipe import Fitted, Recipe
 from engine.data import Dataset
 from engine.data.names import spell
 from engine.errors import LabError
+from engine.lazy import cached_property
 
 BINS = 10  # of a calibration curve
 Z95 = 1.959963984540054  # standard errors each side of a 95% interval

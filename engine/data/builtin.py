@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from inspect import signature
 from typing import Any
 
@@ -13,6 +13,7 @@ from engine.data.dataset import Dataset
 from engine.data.limits import check_size
 from engine.data.names import quoted
 from engine.errors import LabError
+from engine.lazy import cached_property
 
 RANGES: dict[str, tuple[Any, Any]] = {
     "n": (2, 5_000_000),

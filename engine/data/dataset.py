@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -25,6 +24,7 @@ from engine.data.roles import (
 )
 from engine.data.truth import Truth
 from engine.errors import LabError
+from engine.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

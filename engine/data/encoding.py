@@ -12,6 +12,7 @@ from engine.data.names import counted, fold, listed, quoted, spell
 from engine.data.reading.spelling import NUMBER_GAPS
 from engine.data.roles import is_sequence
 from engine.errors import LabError
+from engine.progress import report
 
 WORDS = 1000  # the commonest words kept, unless asked otherwise
 OTHER = "(other)"
@@ -157,7 +158,7 @@ class _Text:
         if analyzer == "word":
             self.counter.set_params(token_pattern=r"\w+")
         try:
-            counts = self.counter.fit_transform(cells[:: len(cells) // 50_000 + 1])
+            counts = self.counter.fit_transform(_reported(cells[:: len(cells) // 50_000 + 1]))
         except ValueError:
             raise LabError(f"{quoted(column.name)} has no words to count.") from None
         # Ties go by the alphabet. `max_features` would break them differently on each processor.
@@ -166,7 +167,13 @@ class _Text:
         self.counter = CountVectorizer(**self.counter.get_params() | {"vocabulary": self.words})
 
     def count(self, column: pd.Series) -> Any:
-        return self.counter.transform(_texts(column))
+        return self.counter.transform(_reported(_texts(column)))
+
+
+def _reported(cells: list[str]) -> Iterator[str]:
+    for start in range(0, len(cells), 1000):
+        report(start / len(cells), "Counting words")
+        yield from cells[start : start + 1000]
 
 
 def _places(sequence: str) -> list[str]:

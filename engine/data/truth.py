@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.special import softmax
 
 from engine.arrays import Floats, Ints
+from engine.lazy import cached_property
 
 BLOCK = 50_000  # rows times centres, worked on at once
 

@@ -5,7 +5,7 @@ Searching in these coordinates changes neither the objective nor the meaning of 
 """
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 
 from engine.arrays import Floats
 from engine.errors import LabError
+from engine.lazy import cached_property
 from engine.optimize.model import Rows, blocks, dense
 
 if TYPE_CHECKING:

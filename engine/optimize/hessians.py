@@ -1,13 +1,13 @@
 """When a Hessian is worth its cost on the way to a minimum, and how it is made."""
 
 from collections.abc import Callable
-from functools import cached_property
 from math import inf, log
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 
 from engine.arrays import Floats
+from engine.lazy import cached_property
 from engine.optimize.curvature import MOST_WEIGHTS
 from engine.optimize.rounded import Rounded
 

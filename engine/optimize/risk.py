@@ -1,7 +1,6 @@
 """The training objective: the mean loss over the data, plus l2/2 · ‖w‖²."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from math import inf
 from numbers import Real
 from typing import Any
@@ -13,6 +12,7 @@ from scipy.sparse import csr_array, issparse
 from engine.arrays import Floats, Ints
 from engine.errors import LabError
 from engine.formulas.losses import LOSSES
+from engine.lazy import cached_property
 from engine.optimize import curvature, kernels, separation, steps
 from engine.optimize.axes import Axes
 from engine.optimize.loop import Loop, by_batches

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.errors import LabError
+from engine.lazy import cached_property
 from engine.optimize.objective import Objective
 from engine.optimize.solver import Solver
 

@@ -1,11 +1,11 @@
 """The record of a run."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.lazy import cached_property
 from engine.optimize.diagnosis import Diagnosis, Status, diagnose
 from engine.optimize.objective import Objective
 from engine.optimize.solver import Solver

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import LabError
+from engine.lazy import cached_property
 from engine.probability.events import And, Event, Is, Mask, holds
 from engine.probability.notation import Number, brief, in_full, listed, spell_probability
 from engine.probability.query import Query

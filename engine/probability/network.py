@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 from math import inf, prod
 from operator import mul
 from os import PathLike
@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.errors import LabError
+from engine.lazy import cached_property
 from engine.probability import bif, d_separation
 from engine.probability.answer import Answer, Step, answer
 from engine.probability.conditionals import checked, child, parents_first

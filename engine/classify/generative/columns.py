@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from engine.classify.generative.bayes import blocks
 from engine.classify.generative.gaussian import Gaussians
 from engine.data.names import counted, listed, quoted
 from engine.errors import LabError
+from engine.lazy import cached_property
 from engine.probability.distributions import Categorical, Family, Gaussian
 from engine.probability.distributions.base import log
 from engine.probability.distributions.discrete import shares

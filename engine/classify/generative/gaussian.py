@@ -1,7 +1,6 @@
 """Gaussian classes. Nearest mean, naive Bayes, LDA and QDA differ only in their covariance."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import compress, cycle
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ from engine.arrays import Floats, Ints
 from engine.classify.generative.bayes import GenerativeClassifier, blocks
 from engine.data.names import listed
 from engine.errors import LabError
+from engine.lazy import cached_property
 from engine.probability.distributions import Gaussian
 from engine.probability.distributions.joint import MultivariateGaussian
 

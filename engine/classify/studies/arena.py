@@ -2,7 +2,6 @@
 
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from engine.classify.studies.individuals import (
 )
 from engine.data import Dataset, Plane
 from engine.errors import LabError
+from engine.lazy import cached_property
 
 LOGISTIC = "Logistic regression"
 FEWEST_TO_SPLIT, MOST_ROWS, MOST_WORD_ROWS, WORDS = 20, 1_000_000, 5_000, 300

@@ -1,7 +1,6 @@
 """The logistic loss of a data set, as the optimisation studies see it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from engine.arrays import Floats
 from engine.classify.studies.two_classes import TwoClasses, two_classes
 from engine.data import Dataset, Plane
 from engine.data.names import shorten
+from engine.lazy import cached_property
 from engine.optimize import Risk, Trajectory
 from engine.optimize.optimum import optimum
 

@@ -1,7 +1,6 @@
 """Text as word counts, through multinomial naive Bayes and through logistic regression."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from engine.classify.studies.individuals import individuals
 from engine.data import Dataset
 from engine.data.names import quoted
 from engine.errors import LabError
+from engine.lazy import cached_property
 
 BAYES, LOGISTIC, UNLABELLED = "Naive Bayes", "Logistic regression", "(no label)"
 MOST_ROWS = 20_000

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from scipy.linalg.lapack import dtrtri
 
 from engine.arrays import Floats
+from engine.lazy import cached_property
 from engine.probability.distributions.base import Distribution, Family, centred, log
 from engine.probability.distributions.discrete import Bernoulli
 

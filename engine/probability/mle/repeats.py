@@ -1,7 +1,6 @@
 """The MLE over repeated samples: how it spreads, and how the variance's falls short."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ from scipy.special import ndtri
 
 from engine.arrays import Floats, Ints
 from engine.errors import LabError
+from engine.lazy import cached_property
 from engine.probability.distributions import Bernoulli, Categorical, Gaussian
 from engine.probability.mle.dials import Dial, dials
 from engine.probability.mle.sample import Sample

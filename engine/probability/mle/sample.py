@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 
 from engine.arrays import Floats
 from engine.errors import LabError
+from engine.lazy import cached_property
 from engine.probability.distributions import Bernoulli, Categorical, Family, family_named
 from engine.probability.distributions.base import log, present
 from engine.probability.distributions.discrete import shares
