@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Iterator
-from statistics import median
+from statistics import mean, median
 from time import monotonic
 from uuid import uuid4
 
@@ -15,10 +15,12 @@ from tests.lab import VIEWS
 
 VISITORS = 30
 ORDINARY = "classifiers?view=train"
-HEAVY = (
-    "classifiers?view=train&data=spirals&data.n=20000&model=mlp&layers=3&units=32&epochs=1000",
-    "generative-vs-discriminative?view=learning-curves&data=digits&splits=1000",
-)
+SPIRALS = "classifiers?view=train&data=spirals"
+HEAVY = {
+    "a large network": f"{SPIRALS}&data.n=20000&model=mlp&layers=3&units=32&epochs=1000",
+    "a hard optimum": f"{SPIRALS}&data.n=100000&data.classes=5&model=softmax&degree=5&solver=auto",
+    "learning curves": "generative-vs-discriminative?view=learning-curves&data=digits&splits=1000",
+}
 
 
 def anew(link: str) -> str:
@@ -42,8 +44,9 @@ async def bursts(url: str, links: list[str]) -> list[float]:
 
 
 async def beside(url: str, heavy: str) -> tuple[float, float]:
-    """The median wait for an ordinary view: alone, and while `heavy` runs for up to ten seconds."""
+    """The mean wait for an ordinary view: alone, and while `heavy` runs for up to ten seconds."""
     light, other = await Visitor.arrive(url), await Visitor.arrive(url)
+    await light.open(ORDINARY)
     alone = [await light.open(anew(ORDINARY)) for _ in range(10)]
     running, waits = asyncio.create_task(other.open(heavy)), list[float]()
     while len(waits) < 50 and not running.done():
@@ -52,7 +55,7 @@ async def beside(url: str, heavy: str) -> tuple[float, float]:
     assert not other.errors, "the heavy run was refused"
     running.cancel()
     await other.socket.close()
-    return median(waits), median(alone)
+    return mean(waits), mean(alone)
 
 
 def rows(only: str = "") -> Iterator[Row]:
@@ -62,12 +65,6 @@ def rows(only: str = "") -> Iterator[Row]:
     with serve_page("uncached_lab") as url:
         for view, seconds in zip(views, asyncio.run(bursts(url, views)), strict=True):
             yield Row(f"`{view}`, {VISITORS} at once", seconds, "trivial page", trivial, 1 / 5)
-        for heavy in HEAVY:
+        for name, heavy in HEAVY.items():
             busy, alone = asyncio.run(beside(url, heavy))
-            yield Row(
-                f"Train, beside `{heavy.partition('&')[0]}` at its heaviest",
-                busy,
-                "alone",
-                alone,
-                1 / 5,
-            )
+            yield Row(f"Train, beside {name}", busy, "alone", alone, 1 / 5)
