@@ -19,7 +19,7 @@ from engine.classify.discriminative import LogisticRegression
 
 GAP = 1e-8
 SIZES = [(500, 2, 2), (500, 2, 3), (10_000, 20, 2), (20_000, 20, 5), (50_000, 200, 2)]
-SIZES += [(1_000_000, 20, 2)]
+SIZES += [(1_000_000, 20, 2), (3_000, 500, 2), (300, 2_000, 2)]
 # liblinear penalises the intercept, so it has another minimum. sag and saga are not raced.
 SOLVERS = "newton-cholesky", "lbfgs", "newton-cg"
 
@@ -34,6 +34,10 @@ def rows() -> Iterator[Row]:
         name = f"{'Logistic' if k == 2 else f'Softmax, {k} classes,'} {n:,} x {d}"
         yield race(f"{name}, scaled", standardised(X), y)
         yield race(f"{name}, unscaled", (X + rng.uniform(0, 5, d)) * np.logspace(-1, 3, d), y)
+    levels = np.minimum(rng.zipf(1.5, (30_000, 4)), 30) - 1  # a few common, and many rare
+    X = np.eye(30)[levels, 1:].reshape(len(levels), -1)
+    y = (X @ rng.normal(0, 0.5, X.shape[1]) + rng.logistic(size=len(X)) > 0).astype(int)
+    yield race("Logistic 30,000 x 116, categories", X, y)
     X, y = load_digits(return_X_y=True)
     yield race("Softmax, digits, scaled", standardised(X), y)
     yield race("Softmax, digits, unscaled", X, y)

@@ -87,13 +87,12 @@ class Axes:
             products += A.T @ A
         correlations = products[self.varies][:, self.varies] * scales * scales[:, None]
         np.fill_diagonal(correlations, 1.0)  # the penalty's share of each column's spread
-        factor, failed = dpotrf(correlations)
-        if failed or factor.diagonal().min() < 1e-4:
+        if (whitening := whitener(correlations)) is None:
             return None
-        if factor.diagonal().min() > 0.9 and self.varies.all():
+        if whitening.diagonal().max() < 1.1 and self.varies.all():
             return self.basis
         basis = np.zeros((len(self.basis), len(scales)))
-        basis[self.varies] = scales[:, None] * dtrtri(factor)[0]
+        basis[self.varies] = scales[:, None] * whitening
         return basis
 
     def _by_rotation(self, risk: "Risk") -> Floats:
@@ -109,6 +108,12 @@ class Axes:
         real = spreads > noise
         lengths = np.sqrt(spreads[real] ** 2 + self._ridge * wide)
         return np.asarray(scales[:, None] * directions[:, real] / lengths)
+
+
+def whitener(correlations: Floats) -> Floats | None:
+    """The inverse of a Cholesky factor, or None if the matrix is all but singular."""
+    factor, failed = dpotrf(correlations)
+    return None if failed or not factor.diagonal().min() >= 1e-4 else dtrtri(factor)[0]
 
 
 def triangle(X: Rows, design: Callable[[slice, Floats], Floats]) -> Floats:

@@ -35,7 +35,7 @@ class Path(NamedTuple):
     thetas: Floats
     steps: Ints
     seconds: Floats
-    z: Floats  # where it ends, in the risk's axes
+    z: Floats  # where it ends, in the axes of the search
 
 
 def path_to_minimum(risk: "Risk") -> Path:

@@ -21,6 +21,7 @@ from engine.optimize.objective import Objective
 from engine.optimize.quasi_newton import Path, path_to_minimum
 from engine.optimize.solver import Solver
 from engine.optimize.threads import one_thread
+from engine.optimize.wide import path_among_the_rows
 
 SMALL = 1_000_000  # cells: a sparse matrix of no more is quicker to use dense
 LARGE_BATCH = 400_000  # rows times weights: from here, matrix products repay their overhead
@@ -146,7 +147,7 @@ class Risk(Model, Objective):
     def best_path(self) -> Path:
         """What `optimum` returns, kept because `lacks_minimum` may need it too."""
         with one_thread(self.size):
-            return path_to_minimum(self)
+            return path_among_the_rows(self) or path_to_minimum(self)
 
     @cached_property
     def lacks_minimum(self) -> bool:

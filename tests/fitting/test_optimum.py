@@ -83,6 +83,18 @@ def test_wide_and_sparse_data(shape, seed):
     assert free.trajectory_.status == "no-minimum"
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_few_rows_take_a_short_cut_to_the_same_minimum(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(30, 80)) * np.logspace(-seed / 4, seed / 4, 80) + 1e3 * (seed % 2)
+    X[:, 5], y, weights = 7.0, np.arange(30) % (2 + seed % 3), rng.integers(0, 3, 30) + (seed < 6)
+    X[-1] = X[seed] if seed % 5 == 0 else X[-1]
+    quick = lowest(X, y, 1e-3, weights)
+    assert not LogisticRegression(l2=1e-3).fit(X, y).coef_[:, 5].any()
+    monkeypatch.setattr(risk, "path_among_the_rows", lambda _: None)
+    assert quick == pytest.approx(lowest(X, y, 1e-3, weights), abs=1e-10)
+
+
 @pytest.mark.parametrize("l2", [1e-6, 1e-3])
 @pytest.mark.parametrize(("n", "d", "classes"), [(300, 60, 6), (2000, 20, 20), (4000, 40, 8)])
 def test_many_classes_reach_scikit_learns_minimum(n, d, classes, l2):
