@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
@@ -45,11 +46,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._checked(X, reset=False)
 
     def _checked(self, X: Any, reset: bool) -> Any:
-        if _is_plain(X) and not hasattr(self, "feature_names_in_"):
+        names = X.columns.tolist() if type(X) is pd.DataFrame else []
+        if (rows := _plain(X, names)) is not None:
             if reset:
-                self.n_features_in_ = X.shape[1]
-            if X.shape[1] == self.n_features_in_:
-                return X
+                self.n_features_in_ = rows.shape[1]
+                self.__dict__.pop("feature_names_in_", None)
+                if names:
+                    self.feature_names_in_ = np.array(names, object)
+            known = list(getattr(self, "feature_names_in_", []))
+            if rows.shape[1] == self.n_features_in_ and names == known:
+                return rows
         with _as_lab_error():
             return validate_data(
                 self,
@@ -70,31 +76,49 @@ def code_labels(y: Any, n: int) -> tuple[NDArray[Any], Ints]:
     """The sorted classes, and the position among them of each of the n labels."""
     if y is None:
         raise LabError("A classifier requires y to be passed, but the target y is None.")
-    if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biuU"):
+    if type(y) is pd.Series and y.dtype == "str" and not y.hasnans and len(y) == n:
+        codes, classes = y.factorize(sort=True)
+        return classes.to_numpy(object), codes
+    y = y.to_numpy() if type(y) is pd.Series and y.dtype in (int, float, bool) else y
+    if not _plain_labels(y):
         with _as_lab_error():
             y = column_or_1d(y, warn=True)
-        if y.dtype.kind == "O" and len({type(label) is str for label in y}) > 1:
+        if y.dtype.kind == "O" and len({kind is str for kind in set(map(type, y))}) > 1:
             raise LabError("The labels mix text with numbers or gaps. Give every row a class.")
         if y.dtype.kind == "f" and not np.isfinite(y).all():
             raise LabError("Input y contains NaN or infinity. Give every row a class.")
         with _as_lab_error():
-            check_classification_targets(y)
+            check_classification_targets(pd.unique(y) if y.dtype.kind == "O" else y)
     if len(y) != n:
         raise LabError(f"X and y have inconsistent numbers of samples: {n} rows, {len(y)} labels.")
-    if y.dtype.kind in "biu" and y.min() >= 0 and y.max() <= n:  # counting beats sorting
-        numbers = y.astype(np.intp, copy=False)
-        present = np.bincount(numbers) > 0
+    if y.dtype.kind == "O":  # hashing beats sorting
+        codes, classes = pd.factorize(y, sort=True)
+        return classes, codes
+    if y.dtype.kind in "biuf" and (low := min(int(y.min()), 0)) >= -n and y.max() <= n:
+        numbers = y.astype(np.intp) - low if low else y.astype(np.intp, copy=False)
+        present = np.bincount(numbers) > 0  # and so does counting
         codes = numbers if present.all() else (np.cumsum(present) - 1)[numbers]
-        return np.flatnonzero(present).astype(y.dtype), codes
+        return (np.flatnonzero(present) + low).astype(y.dtype), codes
     return np.unique(y, return_inverse=True)
 
 
-def _is_plain(X: Any) -> bool:
-    """Whether X is a non-empty table of finite floats."""
-    if not (type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size):
+def _plain_labels(y: Any) -> bool:
+    """Whether y is a row of texts or of whole numbers."""
+    if type(y) is not np.ndarray or y.ndim != 1:
         return False
-    cells = X.ravel("K")
-    return bool(np.isfinite(np.vdot(cells, cells)))
+    return y.dtype.kind in "biuU" or (
+        y.dtype == float and ((abs(y) < 1e15) & (y.round() == y)).all()
+    )
+
+
+def _plain(X: Any, names: list[Any]) -> Floats | None:
+    """X as floats, if it is a non-empty table of finite numbers with distinct names or none."""
+    if names and all(type(name) is str for name in names) and len(set(names)) == len(names):
+        X = X.to_numpy() if all(dtype.kind in "fiu" for dtype in X.dtypes.array) else X
+    if not (type(X) is np.ndarray and X.dtype.kind in "fiu" and X.ndim == 2 and X.size):
+        return None
+    cells = (rows := X.astype(float, copy=False)).ravel("K")
+    return rows if np.isfinite(np.vdot(cells, cells)) else None
 
 
 @contextmanager

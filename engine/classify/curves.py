@@ -89,7 +89,7 @@ def split_errors(
 
     d, jobs = int(np.prod(X.shape[1:])), []
     for i, m in enumerate(sizes if batches else []):
-        step = max(BLOCK // max(n * (len(classes) - 1), (m + d) * d), 1)
+        step = max(BLOCK // max(n, (m + d) * d) // (len(classes) - 1), 1)
         jobs += [(i, slice(at, at + step)) for at in range(0, len(split_seeds), step)]
     with closing(in_parallel(fit_together, jobs)) as progress:
         for done in progress:

@@ -12,7 +12,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.formulas.compiler import formula, kernel
 from engine.formulas.elementary import exp, log1p
-from engine.formulas.losses import sigmoid
+from engine.formulas.losses import cross_entropy, cross_entropy_gradient, sigmoid
 
 SETTLED, SEPARATED, UNCERTAIN = range(3)  # how Newton's method ended
 SWEEPS = 60  # moves along each direction, in a walk
@@ -34,18 +34,55 @@ def signed_rows(X: Floats, origins: Floats, y: Ints, leads: Floats, Ms: Floats) 
 
 
 @formula
-def _cost(margins: Floats, theta: Floats, penalty: Floats, barrier: bool) -> float:
-    """The total logistic loss, or the barrier -Σ log margin, plus the penalty."""
+def _cost(margins: Floats, theta: Floats, penalty: Floats, barrier: bool, rivals: int) -> float:
+    """The total logistic or softmax loss, or the barrier -Σ log margin, plus the penalty."""
     total = 0.0
     if barrier:
         for i in range(len(margins)):
             total -= log(margins[i]) if margins[i] > 0 else -inf
+    elif rivals > 1:
+        scores = np.zeros(rivals + 1)  # the row's own class comes last, and is their zero
+        for i in range(0, len(margins), rivals):
+            for c in range(rivals):
+                scores[c] = -margins[i + c]
+            total += cross_entropy(scores, rivals)
     else:
         for i in range(len(margins)):  # the logistic loss, in a form that compiles to vector code
             total += max(0.0, -margins[i]) + log1p(exp(-abs(margins[i])))
     for j in range(len(theta)):
         total += penalty[j] * theta[j] ** 2 / 2
     return total
+
+
+@formula
+def _slopes(margins: Floats, barrier: bool, rivals: int, slopes: Floats) -> None:
+    """How fast the cost falls as each margin grows."""
+    if rivals == 1:
+        for i in range(len(margins)):
+            slopes[i] = 1 / margins[i] if barrier else sigmoid(-margins[i])
+        return
+    scores, chances = np.zeros(rivals + 1), np.empty(rivals + 1)
+    for i in range(0, len(margins), rivals):
+        for c in range(rivals):
+            scores[c] = -margins[i + c]
+        cross_entropy_gradient(scores, rivals, chances)
+        for c in range(rivals):
+            slopes[i + c] = chances[c]
+
+
+@formula
+def _bend(M: Floats, slopes: Floats, barrier: bool, rivals: int, bent: Floats) -> None:
+    """bent ← C M, where C is the cost's Hessian in the margins: diag(p) - p pᵀ for each row."""
+    for first in range(0, len(M), rivals):
+        for i in range(first, first + rivals):
+            curvature = slopes[i] * (slopes[i] if barrier else 1 - slopes[i])
+            for j in range(M.shape[1]):
+                bent[i, j] = curvature * M[i, j]
+            for other in range(first, first + rivals):
+                if other != i:
+                    both = slopes[i] * slopes[other]
+                    for j in range(M.shape[1]):
+                        bent[i, j] -= both * M[other, j]
 
 
 @formula
@@ -87,9 +124,12 @@ def _solve_lower(L: Floats, v: Floats) -> None:
 
 
 @kernel
-def newton(Ms: Floats, thetas: Floats, penalty: Floats, barrier: bool, Ls: Floats) -> Ints:
+def newton(
+    Ms: Floats, thetas: Floats, penalty: Floats, barrier: bool, rivals: int, Ls: Floats
+) -> Ints:
     """Minimise `_cost` for each M, moving its θ in place, and say how each run ended.
 
+    Margins share a softmax in groups of `rivals`: 1 gives each a logistic loss of its own.
     Without a penalty a run stops once θ separates. Ls receives each last Hessian's factor.
     A penalised loss has one minimum whatever the path, so two short cuts are safe: start at the
     mean of the answers so far, and keep a Hessian for as long as it gives fast progress.
@@ -103,19 +143,15 @@ def newton(Ms: Floats, thetas: Floats, penalty: Floats, barrier: bool, Ls: Float
         for j in range(d * unique):
             theta[j] = usual[j]
         np.dot(M, theta, margins)
-        value, outcomes[r] = _cost(margins, theta, penalty, barrier), UNCERTAIN
+        value, outcomes[r] = _cost(margins, theta, penalty, barrier, rivals), UNCERTAIN
         stale, regular, previous = True, True, inf
         for _ in range(200):
             if penalty[-1] == 0 and value < 0.5:  # one wrong row alone would cost log 2
                 outcomes[r] = SEPARATED
                 break
-            for i in range(m):
-                slopes[i] = 1 / margins[i] if barrier else sigmoid(-margins[i])
+            _slopes(margins, barrier, rivals, slopes)
             if stale:
-                for i in range(m):
-                    curvature = slopes[i] * (slopes[i] if barrier else 1 - slopes[i])
-                    for j in range(d):
-                        scaled[i, j] = curvature * M[i, j]
+                _bend(M, slopes, barrier, rivals, scaled)
                 np.dot(M.T, scaled, L)
                 for j in range(d):
                     L[j, j] += penalty[j]
@@ -135,7 +171,7 @@ def newton(Ms: Floats, thetas: Floats, penalty: Floats, barrier: bool, Ls: Float
                 np.dot(M, trial, moved)
                 if quick and decrement < 1e-2:  # this near, it does
                     break
-                value, length = _cost(moved, trial, penalty, barrier), length / 2
+                value, length = _cost(moved, trial, penalty, barrier, rivals), length / 2
                 if value <= before:
                     break
             if not value <= before:

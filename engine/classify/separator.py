@@ -51,6 +51,7 @@ class RandomSeparator(Classifier):
 def logistic_planes(X: Floats, y: Ints, k: int = 2, l2: float = 0.0) -> tuple[Floats, Ints]:
     """Minimise the logistic loss of the margins for each training set X[r], y[r].
 
+    With a penalty and three or more classes, that is softmax regression.
     Returns a row (intercept, weights) for each set and score, and how each fit ended.
     """
     # Measuring from amid the rows moves only the intercept, and spares the rounding.
@@ -58,9 +59,10 @@ def logistic_planes(X: Floats, y: Ints, k: int = 2, l2: float = 0.0) -> tuple[Fl
     if l2:  # from one origin the answers are alike, so each is a good start for the next
         centre = np.median(centre, axis=0, keepdims=True)
     M = _margin_rows(X, y, k, centre)
-    count, m, size = M.shape
-    thetas, penalty = np.zeros((count, size)), float(l2) * m * (np.arange(size) > 0)
-    outcomes = newton(M, thetas, penalty, False, np.empty((1, size, size)))
+    count, _, size = M.shape
+    thetas, penalty = np.zeros((count, size)), np.full(size, float(l2) * X.shape[1])
+    penalty[:: X.shape[2] + 1][: k - 1] = 0  # of k intercepts, one may as well be held at zero
+    outcomes = newton(M, thetas, penalty, False, k - 1 if l2 else 1, np.empty((1, size, size)))
     planes = thetas.reshape(count, -1, X.shape[2] + 1)
     planes[..., 0] -= (planes[..., 1:] * centre).sum(axis=2)
     return planes, outcomes
@@ -74,7 +76,7 @@ def random_planes(X: Floats, y: Ints, k: int, seeds: Ints) -> tuple[Floats, NDAr
     count, m, size = M.shape
     thetas, shapes = planes[separable].reshape(count, size), np.zeros((count, size, size))
     thetas *= np.sqrt(m) / np.linalg.norm(thetas, axis=1, keepdims=True)
-    newton(M, thetas, np.ones(size), True, shapes)  # to the cone's centre, where |θ|² = m
+    newton(M, thetas, np.ones(size), True, 1, shapes)  # to the cone's centre, where |θ|² = m
     thetas *= min(size / m, 1) ** 0.5
     hit_and_run(M, thetas, shapes, seeds[separable].astype(np.uint32))
     thetas /= np.linalg.norm(thetas, axis=1, keepdims=True)  # N(0, I) favours no direction

@@ -168,3 +168,33 @@ def test_the_default_network_minimises_the_penalised_risk_in_raw_units():
     polished = minimize(model.risk_, Solver.newton(10), model.theta_)
     assert polished.losses[0] - polished.losses[-1] < 0.02
     assert MLP().fit(X * [1e9, 1e-9] + [1e12, 0], y).trajectory_.losses[-1] < 0.15
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        np.array([-1, 1, 1, -1]),
+        np.array([-3.0, 2.0, 2.0, 0.0]),
+        np.array([-100, 100, 100, 0], "i1"),
+        np.array([1e12, 0, 0, 1e12]),
+        np.array(["b", "B", "é", "b"], object),
+        pd.Series(["b", "B", "é", "b"]),
+        pd.Series([True, False, False, True]),
+        pd.Series(["z", "a", "a", "z"], dtype="category"),
+    ],
+)
+@pytest.mark.parametrize("names", [["u", "v"], [0, 1], None])
+def test_classes_and_column_names_are_those_of_scikit_learn(y, names):
+    X = np.array([[0, 1], [1, 0], [2, 2], [3, 1]])
+    ours = LogisticRegression(l2=0.25).fit(pd.DataFrame(X, columns=["old", "names"]), y)
+    X = pd.DataFrame(X, columns=names) if names else X
+    ours, theirs = ours.fit(X, y), linear_model.LogisticRegression(tol=1e-10).fit(X, y)
+    for name in "classes_", "feature_names_in_":
+        assert repr(getattr(ours, name, None)) == repr(getattr(theirs, name, None))
+    assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X), abs=1e-6)
+
+
+def test_swapped_columns_are_refused():
+    frame = pd.DataFrame({"u": [0.0, 1, 2, 3], "v": [1.0, 0, 2, 1]})
+    with pytest.raises(LabError, match="same order"):
+        LogisticRegression(l2=1).fit(frame, [0, 1, 1, 0]).predict(frame[["v", "u"]])

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from engine.classify.batched import batched
 from engine.classify.curves import error_of, learning_curve, seeds, split_errors, training_sets
-from engine.classify.discriminative import LogisticRegression
+from engine.classify.discriminative import LogisticRegression, SoftmaxRegression
 from engine.classify.generative import GaussianClassifier, MixedNaiveBayes, NaiveBayes
 from engine.classify.separator import RandomSeparator
 from engine.errors import LabError
@@ -43,11 +43,21 @@ UNEVEN = {"priors": [0.451, 0.337, 0.212]}  # so that no two classes tie
         (LogisticRegression(l2=0.01), PLAIN, Y2),
         (LogisticRegression(), PLAIN, Y2),
         (make_pipeline(FILL, StandardScaler(), LogisticRegression(l2=0.1)), HOLED, Y2),
+        (SoftmaxRegression(l2=0.1), PLAIN, Y2),
+        (SoftmaxRegression(l2=1e-4), PLAIN, Y3),
+        (LogisticRegression(l2=0.01), WILD, Y3),
+        (make_pipeline(FILL, MinMaxScaler(), LogisticRegression(l2=0.01)), HOLED, Y3),
         (RandomSeparator(), PLAIN, Y2),
         (make_pipeline(FILL, MinMaxScaler(), RandomSeparator()), HOLED[:, :4], Y2),
         (GaussianClassifier(), WILD, Y3),
         (GaussianClassifier("shared-diagonal", prior_alpha=1), HOLED, Y3),
         (GaussianClassifier("identity", **UNEVEN), PLAIN, Y3),
+        (GaussianClassifier("shared"), WILD[:, :4], Y3),
+        (GaussianClassifier("full", **UNEVEN), WILD[:, :4], Y3),
+        (GaussianClassifier("full", floor=0.01, **UNEVEN), COUNTS[:, :3], Y3),
+        (GaussianClassifier("shared"), WILD, Y2),
+        (make_pipeline(StandardScaler(), GaussianClassifier("full")), PLAIN, Y2),
+        (make_pipeline(MinMaxScaler(), GaussianClassifier()), HOLED[:, :4], Y3),
         (NaiveBayes(**UNEVEN), COUNTS, Y3),
         (NaiveBayes("bernoulli", 0.5, **UNEVEN), COUNTS, Y3),
         (NaiveBayes("multinomial", **UNEVEN), COUNTS, Y3),

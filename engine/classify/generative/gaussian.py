@@ -151,9 +151,7 @@ class Gaussians:
                 self.notes.append(f"A class has next to no variance in {which}. It was {said}.")
             return np.asarray(np.maximum(spreads, floor * unit))
         units = np.outer(np.sqrt(unit), np.sqrt(unit))
-        variances, axes = np.linalg.eigh(spreads / units)
-        # A matrix cannot hold variances that differ by more than its precision allows.
-        lift = np.maximum(np.maximum(floor, 1e-13 * variances[:, -1:]) - variances, 0)
+        _, lift, axes = floored_axes(spreads / units, floor)
         if np.count_nonzero(lift) > len(spreads) * np.count_nonzero(~self.varies):
             self.notes.append(
                 "A class has next to no variance in some direction, from too few rows or from "
@@ -200,6 +198,14 @@ class Gaussians:
                 for c, density in enumerate(self.informative):
                     result[c, rows] = density.log_density(block)
         return result
+
+
+def floored_axes(spreads: Floats, floor: float) -> tuple[Floats, Floats, Floats]:
+    """The variances along each matrix's axes, how far each lies under the floor, and the axes."""
+    variances, axes = np.linalg.eigh(spreads)
+    # A matrix cannot hold variances that differ by more than its precision allows.
+    lift = np.maximum(np.maximum(floor, 1e-13 * variances[..., -1:]) - variances, 0)
+    return variances, lift, axes
 
 
 def _of_class(X: Floats, weights: Floats | None, rows: Ints) -> tuple[Floats, Floats | None]:

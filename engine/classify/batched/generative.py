@@ -1,8 +1,4 @@
-"""Fit one of the lab's models on many training sets at once, and predict every row with each.
-
-All the models here score a row by a weighted sum of its features, so one matrix product makes
-every prediction. The answers are those of `fit` and `predict`, but for rounding in a tie.
-"""
+"""Generative models, whose log densities are sums of features times weights."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,106 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from engine.arrays import Floats, Ints
-from engine.classify.discriminative import LogisticRegression
-from engine.classify.generative import GaussianClassifier, MixedNaiveBayes, NaiveBayes
-from engine.classify.generative.gaussian import FLOOR, Gaussians
-from engine.classify.planes import SETTLED
-from engine.classify.separator import RandomSeparator, logistic_planes, random_planes
+from engine.classify.batched.scores import MOST_CELLS, Batch, numbers, winners
+from engine.classify.generative import GaussianClassifier, NaiveBayes
+from engine.classify.generative.gaussian import FLOOR, Gaussians, floored_axes
 from engine.formulas.compiler import kernel
 from engine.probability.distributions.base import log
 from engine.probability.distributions.discrete import Bernoulli, shares
 
-# (a row of training rows for each split, seeds) -> (predicted classes, which splits to trust)
-Batch = Callable[[Ints, Ints], tuple[Ints, NDArray[np.bool_]]]
 # Features of every row, and from training sets to their weights: (splits, classes, features).
 Terms = tuple[Floats, Callable[[Ints], Floats]]
-
 DIAGONAL = ("identity", "shared-diagonal", "diagonal")
-MOST_CELLS = 20_000_000
-EPSILON = np.finfo(float).eps
-_STEPS = {
-    SimpleImputer: SimpleImputer(keep_empty_features=True).get_params(),
-    StandardScaler: StandardScaler().get_params(),
-    MinMaxScaler: MinMaxScaler().get_params(),
-}
 
 
-def batched(model: Any, X: Any, y: Ints) -> Batch | None:
-    """A batch that stands in for `model` on X and labels 0..k-1, or None if there is none."""
-    if sparse.issparse(X) or X.ndim != 2 or not 0 < X.size <= MOST_CELLS:
-        return None
-    if type(model) in (GaussianClassifier, NaiveBayes, MixedNaiveBayes):
-        return _naive_bayes(model, X, y)
-    *steps, last = [step for _, step in model.steps] if type(model) is Pipeline else [model]
-    if y.max() == 1 and all(_is_usual(step) for step in steps):
-        return _linear(last, [type(step) for step in steps], X, y)
-    return None
-
-
-def _is_usual(step: Any) -> bool:
-    return type(step) in _STEPS and step.get_params() == _STEPS[type(step)]
-
-
-def _numbers(X: Any) -> Floats | None:
-    kinds = {dtype.kind for dtype in X.dtypes} if isinstance(X, pd.DataFrame) else {X.dtype.kind}
-    if not kinds <= set("biuf") or (np.abs(numbers := np.asarray(X, float)) > 1e100).any():
-        return None
-    return numbers
-
-
-def _linear(model: Any, steps: list[type], table: Any, y: Ints) -> Batch | None:
-    is_logistic = type(model) is LogisticRegression and not model.solver and 0 <= model.l2 < np.inf
-    X, fills = _numbers(table), steps[:1] == [SimpleImputer]
-    if X is None or not (is_logistic or type(model) is RandomSeparator) or X.shape[1] > 500:
-        return None
-    if (holed := np.isnan(X).any(axis=0)).any() and not fills:
-        return None
-    features = np.vstack([np.ones(len(X)), np.nan_to_num(X).T, np.isnan(X).T[holed]])
-
-    def batch(rows: Ints, seeds: Ints) -> tuple[Ints, NDArray[np.bool_]]:
-        Z, fill = X.take(rows, axis=0), np.zeros((len(rows), X.shape[1]))
-        if holed.any():
-            gaps = np.isnan(Z)
-            fill = np.nansum(Z, axis=1) / np.maximum((~gaps).sum(axis=1), 1)
-            Z = np.where(gaps, fill[:, None], Z)
-        Z, origin, unit = _rescaled(Z, steps)
-        if is_logistic:
-            planes, outcomes = logistic_planes(Z, y[rows], l2=model.l2)
-            sound = outcomes == SETTLED  # with no single minimum, the solver's path decides
-        else:
-            planes, sound = random_planes(Z, y[rows], 2, seeds)[0], np.ones(len(rows), bool)
-        w = planes[:, 0, 1:] / unit  # back in X's units
-        b = planes[:, 0, :1] - (w * origin).sum(axis=1, keepdims=True)
-        return (np.hstack([b, w, (w * fill)[:, holed]]) @ features > 0).view(np.uint8), sound
-
-    return batch
-
-
-def _rescaled(Z: Floats, steps: list[type]) -> tuple[Floats, Any, Any]:
-    """Each training set after its own scalers, as (Z - origin) / unit; and those two."""
-    origin: Any = 0.0
-    unit: Any = 1.0
-    for step in steps:
-        if step is not SimpleImputer:
-            if step is StandardScaler:
-                shift, scale = Z.mean(axis=1), Z.std(axis=1)
-                constant = scale <= Z.shape[1] * EPSILON * np.abs(shift)
-            else:
-                shift = Z.min(axis=1)
-                constant = (scale := Z.max(axis=1) - shift) < 10 * EPSILON
-            scale[constant] = 1.0  # as the scalers leave it
-            Z = (Z - shift[:, None]) / scale[:, None]
-            origin, unit = origin + shift * unit, unit * scale
-    return Z, origin, unit
-
-
-def _naive_bayes(model: Any, X: Any, y: Ints) -> Batch | None:
+def generative_batch(model: Any, X: Any, y: Ints) -> Batch | None:
     k = int(y.max()) + 1
     parts = _terms(model, X, y) if k < 256 else None
     if not parts:
@@ -124,12 +35,7 @@ def _naive_bayes(model: Any, X: Any, y: Ints) -> Batch | None:
         W = np.concatenate([log(priors)[..., None], *(weigh(rows) for _, weigh in parts)], axis=2)
         sound = np.isfinite(W).all(axis=(1, 2))
         W[~sound] = 0
-        best, winner = np.zeros(1), np.zeros((len(rows), len(y)), np.uint8)
-        for c in range(1, k):
-            lead = (W[:, c] - W[:, 0]) @ features
-            np.maximum(winner, (lead > best).view(np.uint8) * np.uint8(c), out=winner)
-            best = np.maximum(best, lead) if c < k - 1 else best
-        return winner, sound
+        return winners(W[:, 1:] - W[:, :1], features), sound
 
     return batch
 
@@ -140,11 +46,13 @@ def _fitted_once(model: Any, X: Any, y: Ints) -> Any:
 
 def _terms(model: Any, table: Any, y: Ints) -> list[Terms]:
     """log p(x | class) as sums of features times weights. Empty if it cannot be put so."""
-    X = _numbers(table)
+    X = numbers(table)
     if type(model) is GaussianClassifier:
-        if X is None or model.covariance not in DIAGONAL:
+        if X is not None and model.covariance in DIAGONAL:
+            return [_gaussians(X, y, model.covariance, model.floor)]
+        if X is None or np.isnan(X).any() or X.size * X.shape[1] > MOST_CELLS:
             return []
-        return [_gaussians(X, y, model.covariance, model.floor)]
+        return [_correlated(X, y, model.covariance == "shared", model.floor)]
     if not model.alpha > 0:
         return []
     if type(model) is NaiveBayes and model.family != "categorical":
@@ -157,8 +65,8 @@ def _terms(model: Any, table: Any, y: Ints) -> list[Terms]:
     codes = [states.get_indexer(frame.iloc[:, j]) for j, (states, _) in columns.tables.items()]
     parts = [_categoricals(codes, y, model.alpha)] if codes else []
     if columns.numeric:
-        numbers = frame.iloc[:, columns.numeric].to_numpy(float, na_value=np.nan)
-        parts.append(_gaussians(numbers, y, "diagonal", FLOOR))
+        cells = frame.iloc[:, columns.numeric].to_numpy(float, na_value=np.nan)
+        parts.append(_gaussians(cells, y, "diagonal", FLOOR))
     return parts
 
 
@@ -192,6 +100,36 @@ def _gaussians(X: Floats, y: Ints, covariance: str, floor: float) -> Terms:
         return np.concatenate([precision / -2, mean * precision, constant / -2], axis=2)
 
     return np.hstack([offsets**2, offsets, seen]), weigh
+
+
+def _correlated(X: Floats, y: Ints, shared: bool, floor: float) -> Terms:
+    """LDA and QDA. A set with a column that no class varies in gets NaN, and is fitted alone."""
+    X, k = X - X.mean(axis=0), int(y.max()) + 1
+    i, j = np.triu_indices(0 if shared else X.shape[1])  # shared squares favour no class
+
+    @np.errstate(all="ignore")
+    def weigh(rows: Ints) -> Floats:
+        Z, members = X.take(rows, axis=0), _members(y[rows], k)
+        sizes = members.sum(axis=2, keepdims=True)
+        means = members @ Z / sizes
+        Z -= members.mT @ means
+        counts = np.ones((1, 1, 1)) / len(Z[0]) if shared else members / sizes
+        spreads = (Z.mT[:, None] * counts[:, :, None]) @ Z[:, None]
+        within = np.square(Z).mean(axis=1)[:, None]
+        unit = np.where(within > 1e-16 * np.square(X).max(axis=0), within, np.nan)
+        variances, lift, axes = floored_axes(np.nan_to_num(spreads / _outer(unit**0.5)), floor)
+        variances += lift
+        precisions = (axes / variances[..., None, :]) @ axes.mT / _outer(unit**0.5)
+        pulls = (precisions @ means[..., None])[..., 0]
+        constant = (pulls * means + np.log(variances)).sum(axis=2, keepdims=True) / -2
+        squares = precisions[..., i, j] * np.where(i == j, -0.5, -1)
+        return np.concatenate([np.broadcast_to(squares, (len(Z), k, len(i))), pulls, constant], 2)
+
+    return np.column_stack([X[:, i] * X[:, j], X, np.ones(len(X))]), weigh
+
+
+def _outer(v: Floats) -> Floats:
+    return v[..., None] * v[..., None, :]
 
 
 @kernel
