@@ -60,7 +60,7 @@ def rows() -> Iterator[Row]:
         X, y = make_classification(n, d, n_redundant=0, random_state=int(rng.integers(2**31)))
         yield _row(f"{n} x {d}", [BAYES, LOGISTIC], X, y, [10, 20, 40, 80])
     yield _row("768 x 8, LDA", [LDA], X, y, [20, 40, 80])
-    yield _row("768 x 8, logistic with no penalty", [UNPENALISED], X, y, [20, 40, 80])
+    yield _row("768 x 8, logistic with no penalty", [UNPENALISED], X, y, [40, 80, 160])
     X, y = load_breast_cancer(return_X_y=True)
     yield _row("569 x 30", [BAYES, LOGISTIC], scale(X), y, [10, 30, 100, 300])
     X, y = load_wine(return_X_y=True)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
@@ -17,7 +18,7 @@ from engine.classify import MLP, LogisticRegression, Perceptron, SoftmaxRegressi
 from engine.data import load_dataset
 from engine.optimize import Solver
 
-SIZES = [(500, 2), (100_000, 20), (1_000_000, 20), (50_000, 200)]
+SIZES = [(500, 2), (10_000, 10), (100_000, 20), (1_000_000, 20), (50_000, 200)]
 
 
 def seed() -> int:
@@ -51,6 +52,17 @@ def one_row_at_a_time() -> Iterator[Row]:
         # A perceptron's last weights are a matter of luck unless the classes are separable.
         rivals = Perceptron(solver=Solver.sgd(1, 5, seed=seed())), linear_model.Perceptron(**same)
         yield race(f"Perceptron, {size}", *rivals, *table(n, d, noise=0), goal, 0.08)
+
+
+def sparse_rows() -> Iterator[Row]:
+    rng = fresh_rng()
+    X = sparse.random_array((20_000, 5_000), density=0.004, format="csr", rng=rng)
+    y = (X @ rng.normal(size=5_000) > 0).astype(int)
+    for l2 in 0, 1e-4:
+        ours = LogisticRegression(l2, Solver.sgd(0.1, 5, seed=seed()))
+        same = {"alpha": l2, "max_iter": 5, "tol": None}
+        peer = linear_model.SGDClassifier("log_loss", learning_rate="constant", eta0=0.1, **same)
+        yield race(f"Logistic SGD, sparse 20,000 x 5,000, L2 {l2}", ours, peer, X, y, 2, 0.03)
 
 
 def mini_batches() -> Iterator[Row]:
@@ -95,5 +107,6 @@ def scaling() -> Iterator[Row]:
 
 def rows() -> Iterator[Row]:
     yield from one_row_at_a_time()
+    yield from sparse_rows()
     yield from mini_batches()
     yield from scaling()

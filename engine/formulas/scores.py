@@ -66,7 +66,6 @@ def network(activate: Callable[[float], float], slope: Callable[[float], float])
             at, inputs = end - widths[layer], widths[layer - 1]
             below, d_below, d_above = a[at - inputs : at], da[at - inputs : at], da[at:end]
             weight -= len(d_above) * (inputs + 1)
-            linear_backward(theta, below, widths, a, d_above, g[weight:])
             d_below[:] = 0.0
             for unit in range(len(d_above)):  # the chain rule: blame flows back along each weight
                 w, blame = theta[weight + unit * (inputs + 1) + 1 :], d_above[unit]
@@ -74,6 +73,7 @@ def network(activate: Callable[[float], float], slope: Callable[[float], float])
                     d_below[j] += blame * w[j]
             for j in range(inputs):
                 d_below[j] *= slope(below[j])
+            linear_backward(theta, below, widths, a, d_above, g[weight:])  # last: g may be theta
             end = at
         linear_backward(theta, x, widths, a, da[:end], g)
 

@@ -2,43 +2,75 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from engine.arrays import Floats, Ints
 from engine.formulas.compiler import formula, kernel, prefetch
 from engine.formulas.losses import LOSSES
 from engine.formulas.rules import RULES
 from engine.formulas.scores import ACTIVATIONS, SCORES
-from engine.optimize.loop import Loop, descent
+from engine.optimize.loop import AddGradient, Loop, descent
 
 # X, y, each row's weight (none if all are equal), the layer widths, and room for the units' outputs
 # and their gradients.
 Examples = tuple[Floats, Ints, Floats, Ints, Floats, Floats]
 
 
-def example_gradient(score: str, loss: str) -> Callable[[Floats, Examples, int, int, Floats], None]:
+def example_gradient(score: str, loss: str) -> AddGradient:
     """Forward to the scores, through the loss, and back to the weights."""
     (forward, backward), loss_gradient = SCORES[score], LOSSES[loss].gradient
 
     @formula
-    def add_gradient(theta: Floats, examples: Examples, i: int, soon: int, g: Floats) -> None:
+    def add_gradient(
+        theta: Floats, examples: Examples, i: int, soon: int, times: float, g: Floats
+    ) -> None:
         X, y, weights, widths, a, da = examples
         prefetch(X, soon)
         prefetch(y, soon)
         scores = len(a) - widths[-1]
         forward(theta, X[i], widths, a)
         loss_gradient(a[scores:], y[i], da[scores:])
-        if len(weights):
-            for c in range(scores, len(a)):
-                da[c] *= weights[i]
+        for c in range(scores, len(a)):
+            da[c] *= times * weights[i] if len(weights) else times
         backward(theta, X[i], widths, a, da, g)
+
+    return add_gradient
+
+
+def sparse_gradient(loss: str) -> AddGradient:
+    """A sparse row is a short dense one, with a linear model of only the weights that it meets."""
+    add_dense = example_gradient("linear", loss)
+
+    @formula
+    def add_gradient(
+        theta: Floats, examples: Any, i: int, soon: int, times: float, g: Floats
+    ) -> None:
+        (starts, columns, values, w, dw), (y, weights, widths, a, da) = examples
+        for ahead in range(starts[soon], starts[soon + 1], 8):
+            prefetch(columns, ahead)
+            prefetch(values, ahead)
+        met, x = columns[starts[i] : starts[i + 1]], values[starts[i] : starts[i + 1]]
+        for unit in range(len(a)):
+            whole, part = theta[unit * (widths[0] + 1) :], w[unit * (len(x) + 1) :]
+            part[0] = whole[0]
+            for j in range(len(x)):
+                part[j + 1] = whole[met[j] + 1]
+        dw[: len(a) * (len(x) + 1)] = 0.0
+        add_dense(w, (x[None], y[i:], weights[i:], widths, a, da), 0, 0, times, dw)
+        for unit in range(len(a)):
+            whole, part = g[unit * (widths[0] + 1) :], dw[unit * (len(x) + 1) :]
+            whole[0] += part[0]
+            for j in range(len(x)):
+                whole[met[j] + 1] += part[j + 1]
 
     return add_gradient
 
 
 @cache
 def training_loop(score: str, loss: str, rule: str) -> Loop:
-    loop = descent(example_gradient(score, loss), RULES[rule])
-    return kernel(loop, score, loss, rule, allocates=False)
+    """`score` is one of SCORES, or "sparse" for a linear one on sparse rows."""
+    add_gradient = sparse_gradient(loss) if score == "sparse" else example_gradient(score, loss)
+    return kernel(descent(add_gradient, RULES[rule]), score, loss, rule, allocates=False)
 
 
 @cache
@@ -46,7 +78,7 @@ def updating_loop(rule: str) -> Loop:
     """The loop for a batch whose gradients have been added up already."""
 
     @formula
-    def add_nothing(theta: Floats, examples: None, i: int, soon: int, g: Floats) -> None:
+    def add_nothing(theta: Floats, _: None, i: int, soon: int, times: float, g: Floats) -> None:
         pass
 
     return kernel(descent(add_nothing, RULES[rule]), "summed", rule, allocates=False)

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from typing import Any
 
 from engine.arrays import Floats, Ints
-from engine.formulas.rules import Rule
+from engine.formulas.rules import Rule, plain
 
 Loop = Callable[..., int]
+AddGradient = Callable[[Floats, Any, int, int, float, Floats], None]
 LOOK_AHEAD = 20  # examples
 
 
-def descent(add_gradient: Callable[[Floats, Any, int, int, Floats], None], rule: Rule) -> Loop:
+def descent(add_gradient: AddGradient, rule: Rule) -> Loop:
     """Close the loop over a rule and a problem.
 
-    `add_gradient(theta, examples, i, soon, g)` adds the gradient of example i to g, and may
-    start to fetch example `soon`.
+    `add_gradient(theta, examples, i, soon, times, g)` adds `times` the gradient of example i to g,
+    which may be theta itself. It may start to fetch example `soon`.
     """
+    is_plain = rule is plain
 
     def descend(
         state: tuple[Floats, Floats, Floats, Floats],
@@ -34,20 +36,24 @@ def descent(add_gradient: Callable[[Floats, Any, int, int, Floats], None], rule:
         place, kept = seen % n, 0
         t = seen // n * -(-n // batch_size) + place // batch_size  # updates made so far
         in_batch = place % batch_size
+        # Plain SGD is w ← w - step · gradient, so the gradient can go straight into the weights.
+        direct = is_plain and batch_size == 1 and not penalty.any()
+        step = min(first_step / (t + 1) ** decay, cap) if decay else first_step
         for at in range(len(order)):
             soon = order[min(at + LOOK_AHEAD, len(order) - 1)]
-            add_gradient(theta, examples, order[at], soon, g)
+            times, into = (-step, theta) if direct else (1.0, g)
+            add_gradient(theta, examples, order[at], soon, times, into)
             in_batch, place = in_batch + 1, place + 1
             if in_batch < batch_size and place < n:
                 continue
             t += 1
-            step = min(first_step / t**decay, cap) if decay else first_step
             share = 1.0 / in_batch
-            for j in range(len(theta)):
+            for j in range(0 if direct else len(theta)):
                 gradient = share * g[j] + penalty[j] * theta[j]
                 direction, m[j], v[j] = rule(gradient, m[j], v[j], float(t), beta)
                 theta[j] -= step * direction
                 g[j] = 0.0
+            step = min(first_step / (t + 1) ** decay, cap) if decay else first_step
             in_batch, place = 0, place if place < n else 0
             if kept < len(marks) and t == marks[kept]:
                 for j in range(len(theta)):

@@ -46,9 +46,10 @@ class Objective(ABC):
         """The descent loop for this objective, its examples and its L2 strengths."""
         rng = np.random.default_rng(solver.seed)
 
-        def add_gradient(theta: Floats, _examples: None, _i: int, _soon: int, g: Floats) -> None:
-            g += self.gradient(theta)
-            if solver.noise:
-                g += rng.normal(0, solver.noise, self.size)
+        def add_gradient(
+            theta: Floats, _: None, _i: int, _soon: int, times: float, g: Floats
+        ) -> None:
+            noise = rng.normal(0, solver.noise, self.size) if solver.noise else 0.0
+            g += times * (self.gradient(theta) + noise)
 
         return descent(add_gradient, RULES[solver.rule]), None, np.zeros(self.size)

@@ -158,12 +158,17 @@ class Risk(Model, Objective):
 
     def loop(self, solver: Solver) -> tuple[Loop, Any, Floats]:
         batch = min(solver.batch_size or self.n, self.n)
-        if batch * self.size >= LARGE_BATCH and batch >= 16 and (self.hidden or self.sparse):
+        if batch * self.size >= LARGE_BATCH and batch >= 16 and self.hidden:
 
             def add_gradients(theta: Floats, rows: Ints, g: Floats) -> None:
                 self._add_gradients(theta, self.X[rows], rows, g)
 
             return by_batches(add_gradients, kernels.updating_loop(solver.rule)), None, self.penalty
+        if self.sparse and not self.hidden:
+            X, room = self.X, np.empty((2, self.outputs * (np.diff(self.X.indptr).max() + 1)))
+            parts = (X.indptr, X.indices, X.data, *room)
+            loop = kernels.training_loop("sparse", self.loss, solver.rule)
+            return loop, (parts, self._beside(slice(None))), self.penalty
         loop = kernels.training_loop(self.score, self.loss, solver.rule)
         if not self.sparse:
             return loop, self._examples(slice(None)), self.penalty
@@ -201,10 +206,12 @@ class Risk(Model, Objective):
         return np.square(theta) @ self.penalty / 2 if self.l2 else 0.0
 
     def _examples(self, rows: slice | Ints) -> kernels.Examples:
+        return _read_only(dense(self.X[rows])), *self._beside(rows)
+
+    def _beside(self, rows: slice | Ints) -> tuple[Ints, Floats, Ints, Floats, Floats]:
         a, da = np.empty((2, sum(self.hidden) + self.outputs))
         weights = np.empty(0) if self.frequencies is None else self.weights[rows]
-        X, y = _read_only(dense(self.X[rows])), _read_only(self.y[rows])
-        return X, y, weights, self.widths, a, da
+        return _read_only(self.y[rows]), weights, self.widths, a, da
 
 
 def check_weights(weights: ArrayLike | None, n: int) -> Floats | None:

@@ -1,6 +1,7 @@
 """The descent loop and its driver, against known answers and scikit-learn."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -100,7 +101,6 @@ def test_the_path_is_the_same_however_it_is_cut_into_calls(n, batch, sampling, m
         ("logistic", (4, 3), "tanh", np.asarray),
         ("softmax", (5,), "relu", np.asarray),
         ("logistic", (2,), "sigmoid", csr_array),
-        ("softmax", (), "tanh", csr_array),
     ],
 )
 def test_matrix_products_take_the_path_of_single_rows(
@@ -116,6 +116,30 @@ def test_matrix_products_take_the_path_of_single_rows(
     monkeypatch.setattr("engine.optimize.risk.LARGE_BATCH", 0)
     monkeypatch.delattr(kernels, "training_loop")
     assert minimize(risk, solver, checkpoints=8).thetas == pytest.approx(by_rows.thetas, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("loss", "solver", "l2"),
+    [
+        ("logistic", Solver.sgd(0.1, 3, decay=0.5), 0),
+        ("logistic", Solver.sgd(0.1, 3), 0.1),
+        ("softmax", Solver.sgd(0.1, 3, 7, rule="adam"), 0.1),
+        ("softmax", Solver.sgd(0.1, 3), 0),
+    ],
+)
+def test_sparse_rows_take_the_path_of_dense_ones(loss, solver, l2, monkeypatch):
+    X, y = noisy_rows(60, 6, classes=2 if loss == "logistic" else 3)
+    X, weights = X * (X > 0.5), np.linspace(0, 2, 60)  # some rows are empty
+    monkeypatch.setattr("engine.optimize.risk.SMALL", 0)
+    dense, sparse = (Risk(rows, y, loss, l2, weights=weights) for rows in (X, csr_array(X)))
+    assert minimize(sparse, solver).thetas == pytest.approx(minimize(dense, solver).thetas)
+
+
+@pytest.mark.parametrize("hidden", [(), (4, 3)])
+def test_sgd_straight_into_the_weights_is_momentum_with_none_kept(hidden):
+    risk = Risk(*noisy_rows(), hidden=hidden, weights=np.linspace(0, 2, 23))
+    direct = Solver.sgd(0.3, 3, decay=0.4)
+    assert end(risk, direct) == pytest.approx(end(risk, replace(direct, rule="momentum", beta=0)))
 
 
 def test_the_perceptron_matches_scikit_learn():
