@@ -149,13 +149,18 @@ def rows(only: str = "") -> Iterator[Row]:
         serve_page("trivial_page") as plain,
         serve_page("uncached_lab") as url,
     ):
-        page = new_page(browser)
-        visit(page, plain)
-        trivial, _ = time_changes(page, "", ARROWS[::-1], 20)
+        page, beside = new_page(browser), new_page(browser)
+        visit(beside, plain)
+        time_changes(beside, "", ARROWS[::-1], 5)
+
+        def trivial_now() -> float:
+            """Timed again for every view, since a shared machine's speed drifts."""
+            return time_changes(beside, "", ARROWS[::-1], 3)[0]
+
         for view, change in views.items():
             visit(page, f"{url}/{view}")
             seconds, _ = time_changes(page, *change, 6)
-            yield Row(f"`{view}`", seconds, "trivial page", trivial, 1 / 3)
+            yield Row(f"`{view}`", seconds, "trivial page", trivial_now(), 1 / 3)
             yield from playback(page, "…")
         visit(page, f"{url}/optimization?view=landscape&show=3d")
         yield from playback(page, "A 3-D surface:")
@@ -169,7 +174,7 @@ def rows(only: str = "") -> Iterator[Row]:
                 page.evaluate(FOLLOW, f"/{view}&data=upload&{special[0]}")
                 settle(page)
                 chart, progress = time_changes(page, *(special[1] or change), 3)
-                work = f"`{view}`, 100,000 rows"
+                work, trivial = f"`{view}`, 100,000 rows", trivial_now()
                 if chart <= 15 * trivial or progress == chart:
                     yield Row(work, chart, "trivial page", trivial, 1 / 15)
                 else:
