@@ -83,18 +83,19 @@ def code_labels(y: Any, n: int) -> tuple[NDArray[Any], Ints]:
     if not _plain_labels(y):
         with _as_lab_error():
             y = column_or_1d(y, warn=True)
-        if y.dtype.kind == "O" and len({kind is str for kind in set(map(type, y))}) > 1:
+        kinds = set(map(type, y)) if y.dtype.kind == "O" else set()
+        if str in kinds and len(kinds) > 1:
             raise LabError("The labels mix text with numbers or gaps. Give every row a class.")
         if y.dtype.kind == "f" and not np.isfinite(y).all():
             raise LabError("Input y contains NaN or infinity. Give every row a class.")
         with _as_lab_error():
-            check_classification_targets(pd.unique(y) if y.dtype.kind == "O" else y)
+            check_classification_targets(pd.unique(y) if kinds == {str} else y)
     if len(y) != n:
         raise LabError(f"X and y have inconsistent numbers of samples: {n} rows, {len(y)} labels.")
     if y.dtype.kind == "O":  # hashing beats sorting
         codes, classes = pd.factorize(y, sort=True)
         return classes, codes
-    if y.dtype.kind in "biuf" and (low := min(int(y.min()), 0)) >= -n and y.max() <= n:
+    if n and y.dtype.kind in "biuf" and (low := min(int(y.min()), 0)) >= -n and y.max() <= n:
         numbers = y.astype(np.intp) - low if low else y.astype(np.intp, copy=False)
         present = np.bincount(numbers) > 0  # and so does counting
         codes = numbers if present.all() else (np.cumsum(present) - 1)[numbers]
@@ -113,8 +114,9 @@ def _plain_labels(y: Any) -> bool:
 
 def _plain(X: Any, names: list[Any]) -> Floats | None:
     """X as floats, if it is a non-empty table of finite numbers with distinct names or none."""
-    if names and all(type(name) is str for name in names) and len(set(names)) == len(names):
-        X = X.to_numpy() if all(dtype.kind in "fiu" for dtype in X.dtypes.array) else X
+    named = names and all(type(name) is str for name in names) and len(set(names)) == len(names)
+    if named and all(isinstance(t, np.dtype) and t.kind in "fiu" for t in X.dtypes.array):
+        X = X.to_numpy()
     if not (type(X) is np.ndarray and X.dtype.kind in "fiu" and X.ndim == 2 and X.size):
         return None
     cells = (rows := X.astype(float, copy=False)).ravel("K")

@@ -38,7 +38,7 @@ def descent(add_gradient: AddGradient, rule: Rule) -> Loop:
         in_batch = place % batch_size
         # Plain SGD is w ← w - step · gradient, so the gradient can go straight into the weights.
         direct = is_plain and batch_size == 1 and not penalty.any()
-        step = min(first_step / (t + 1) ** decay, cap) if decay else first_step
+        step = min(first_step * (t + 1.0) ** -decay, cap) if decay else first_step
         for at in range(len(order)):
             soon = order[min(at + LOOK_AHEAD, len(order) - 1)]
             times, into = (-step, theta) if direct else (1.0, g)
@@ -53,7 +53,7 @@ def descent(add_gradient: AddGradient, rule: Rule) -> Loop:
                 direction, m[j], v[j] = rule(gradient, m[j], v[j], float(t), beta)
                 theta[j] -= step * direction
                 g[j] = 0.0
-            step = min(first_step / (t + 1) ** decay, cap) if decay else first_step
+            step = min(first_step * (t + 1.0) ** -decay, cap) if decay else first_step
             in_batch, place = 0, place if place < n else 0
             if kept < len(marks) and t == marks[kept]:
                 for j in range(len(theta)):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import sparse
 from sklearn import datasets, linear_model
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
@@ -198,3 +199,9 @@ def test_swapped_columns_are_refused():
     frame = pd.DataFrame({"u": [0.0, 1, 2, 3], "v": [1.0, 0, 2, 1]})
     with pytest.raises(LabError, match="same order"):
         LogisticRegression(l2=1).fit(frame, [0, 1, 1, 0]).predict(frame[["v", "u"]])
+
+
+def test_a_sparse_frame_stays_sparse():
+    counts = sparse.random_array((1100, 1000), density=0.01, rng=0).astype(bool).astype(int)
+    frame = pd.DataFrame.sparse.from_spmatrix(counts).add_prefix("w")
+    assert LogisticRegression(l2=0.1).fit(frame, np.arange(1100) % 2).risk_.sparse

@@ -32,6 +32,7 @@ COUNTS = rng.poisson(rng.uniform(0.2, 2, (3, 12))[Y3])
 TABLE = pd.DataFrame(HOLED[:, :2], columns=["a", "b"]).assign(
     c=pd.Series(COUNTS[:, 0]).map(dict(enumerate("pqrs"))), d=COUNTS[:, 1]
 )
+CODED = np.where(np.arange(600).reshape(150, 4) % 280 == 20, 1e8, PLAIN)  # for a missing value
 FILL = SimpleImputer(keep_empty_features=True)
 UNEVEN = {"priors": [0.451, 0.337, 0.212]}  # so that no two classes tie
 
@@ -58,6 +59,9 @@ UNEVEN = {"priors": [0.451, 0.337, 0.212]}  # so that no two classes tie
         (GaussianClassifier("shared"), WILD, Y2),
         (make_pipeline(StandardScaler(), GaussianClassifier("full")), PLAIN, Y2),
         (make_pipeline(MinMaxScaler(), GaussianClassifier()), HOLED[:, :4], Y3),
+        (GaussianClassifier(**UNEVEN), CODED, Y3),
+        (GaussianClassifier("full", **UNEVEN), CODED, Y3),
+        (GaussianClassifier(**UNEVEN), PLAIN + 1e7 * (Y3 > 0)[:, None], Y3),
         (NaiveBayes(**UNEVEN), COUNTS, Y3),
         (NaiveBayes("bernoulli", 0.5, **UNEVEN), COUNTS, Y3),
         (NaiveBayes("multinomial", **UNEVEN), COUNTS, Y3),
@@ -142,7 +146,8 @@ def test_threads_change_no_error_and_are_given_back(monkeypatch):
     "settings",
     [{"sizes": [1]}, {"sizes": [150]}, {"sizes": []}, {"sizes": [0.5]}, {"repeats": 0},
      {"repeats": 10**9}, {"seed": -1}, {"y": np.zeros(150, int)}, {"y": Y2[1:]}, {"models": {}},
-     {"X": HOLED}, {"models": {"m": GaussianClassifier(floor=-1)}}],
+     {"X": HOLED}, {"y": pd.Series([[1], [1, 2]] * 75)}, {"X": PLAIN[:0], "y": np.zeros(0)},
+     {"models": {"m": GaussianClassifier(floor=-1)}}],
 )  # fmt: skip
 def test_bad_input_is_refused(settings):
     usual = {"models": {"m": LogisticRegression(l2=1)}, "X": PLAIN, "y": Y2, "sizes": [10]}

@@ -83,7 +83,7 @@ def _totals(F: Floats, y: Ints, rows: Ints) -> Floats:
 def _gaussians(X: Floats, y: Ints, covariance: str, floor: float) -> Terms:
     """A diagonal covariance keeps columns apart, so every set's stand side by side in one fit."""
     (_, d), k, seen = X.shape, int(y.max()) + 1, ~np.isnan(X)
-    middle = np.nansum(X, axis=0) / np.maximum(seen.sum(axis=0), 1)  # only spares the rounding
+    middle = np.nanmedian(np.where(seen.any(axis=0), X, 0), axis=0)  # only spares the rounding
     offsets, X = np.where(seen, X - middle, 0), np.array(X, order="C")
 
     def weigh(rows: Ints) -> Floats:
@@ -96,7 +96,7 @@ def _gaussians(X: Floats, y: Ints, covariance: str, floor: float) -> Terms:
         mean, variance = np.reshape(fitted, (k, 2, -1, d)).transpose(1, 2, 0, 3)
         mean, varies = mean - middle, fit.varies.reshape(-1, 1, d)
         precision = varies / variance
-        constant = mean**2 * precision + varies * np.log(variance)
+        constant = _unless_huge(mean**2 * precision) + varies * np.log(variance)
         return np.concatenate([precision / -2, mean * precision, constant / -2], axis=2)
 
     return np.hstack([offsets**2, offsets, seen]), weigh
@@ -104,7 +104,7 @@ def _gaussians(X: Floats, y: Ints, covariance: str, floor: float) -> Terms:
 
 def _correlated(X: Floats, y: Ints, shared: bool, floor: float) -> Terms:
     """LDA and QDA. A set with a column that no class varies in gets NaN, and is fitted alone."""
-    X, k = X - X.mean(axis=0), int(y.max()) + 1
+    X, k = X - np.median(X, axis=0), int(y.max()) + 1
     i, j = np.triu_indices(0 if shared else X.shape[1])  # shared squares favour no class
 
     @np.errstate(all="ignore")
@@ -116,16 +116,24 @@ def _correlated(X: Floats, y: Ints, shared: bool, floor: float) -> Terms:
         counts = np.ones((1, 1, 1)) / len(Z[0]) if shared else members / sizes
         spreads = (Z.mT[:, None] * counts[:, :, None]) @ Z[:, None]
         within = np.square(Z).mean(axis=1)[:, None]
-        unit = np.where(within > 1e-16 * np.square(X).max(axis=0), within, np.nan)
+        unit = np.where(
+            within > 1e-16 * np.square(means).max(axis=1, keepdims=True), within, np.nan
+        )
         variances, lift, axes = floored_axes(np.nan_to_num(spreads / _outer(unit**0.5)), floor)
         variances += lift
         precisions = (axes / variances[..., None, :]) @ axes.mT / _outer(unit**0.5)
         pulls = (precisions @ means[..., None])[..., 0]
-        constant = (pulls * means + np.log(variances)).sum(axis=2, keepdims=True) / -2
+        terms = _unless_huge(pulls * means) + np.log(variances)
+        constant = terms.sum(axis=2, keepdims=True) / -2
         squares = precisions[..., i, j] * np.where(i == j, -0.5, -1)
         return np.concatenate([np.broadcast_to(squares, (len(Z), k, len(i))), pulls, constant], 2)
 
     return np.column_stack([X[:, i] * X[:, j], X, np.ones(len(X))]), weigh
+
+
+def _unless_huge(terms: Floats) -> Floats:
+    """A square that is multiplied out cancels badly far from the origin. NaN gives its set up."""
+    return np.where(np.abs(terms) < 1e12, terms, np.nan)
 
 
 def _outer(v: Floats) -> Floats:

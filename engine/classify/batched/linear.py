@@ -64,7 +64,7 @@ def _rescaled(Z: Floats, steps: list[type]) -> tuple[Floats, Any, Any]:
             else:
                 shift = Z.min(axis=1, keepdims=True)
                 constant = (scale := Z.max(axis=1, keepdims=True) - shift) < 10 * EPSILON
-            scale[constant] = 1.0  # as the scalers leave it
+            scale = 1 / (1 / np.where(constant, 1, scale))  # rounded as MinMaxScaler stores it
             Z = (Z - shift) / scale
             origin, unit = origin + shift * unit, unit * scale
     return Z, origin, unit
