@@ -127,7 +127,7 @@ def time_changes(page: Page, key: str, turns: tuple[str, ...], times: int) -> tu
 
 def playback(page: Page, name: str) -> Iterator[Row]:
     if played := page.evaluate(FRAME_RATE):
-        work = f"{name} one frame of its {played[1] / 1000:.0f} kB animation"
+        work = f"{name}: one frame of its {played[1] / 1000:.0f} kB animation"
         yield Row(work, 1 / played[0], "30 a second", 1 / 30, 1)
 
 
@@ -153,17 +153,15 @@ def rows(only: str = "") -> Iterator[Row]:
         visit(beside, plain)
         time_changes(beside, "", ARROWS[::-1], 5)
 
-        def trivial_now() -> float:
-            """Timed again for every view, since a shared machine's speed drifts."""
-            return time_changes(beside, "", ARROWS[::-1], 3)[0]
-
+        timed: list[tuple[str, float, float | None]] = []  # seconds to the chart, and to progress
+        trivials = []  # timed between the views, since a shared machine's speed drifts
         for view, change in views.items():
             visit(page, f"{url}/{view}")
-            seconds, _ = time_changes(page, *change, 6)
-            yield Row(f"`{view}`", seconds, "trivial page", trivial_now(), 1 / 3)
-            yield from playback(page, "…")
+            timed.append((f"`{view}`", time_changes(page, *change, 6)[0], None))
+            trivials.append(time_changes(beside, "", ARROWS[::-1], 3)[0])
+            yield from playback(page, f"`{view}`")
         visit(page, f"{url}/optimization?view=landscape&show=3d")
-        yield from playback(page, "A 3-D surface:")
+        yield from playback(page, "A 3-D surface")
 
         with tempfile.TemporaryDirectory() as folder:
             large_table(file := Path(folder) / "large.csv")
@@ -173,10 +171,15 @@ def rows(only: str = "") -> Iterator[Row]:
             if special := ON_UPLOAD.get(view, ("", None)):
                 page.evaluate(FOLLOW, f"/{view}&data=upload&{special[0]}")
                 settle(page)
-                chart, progress = time_changes(page, *(special[1] or change), 3)
-                work, trivial = f"`{view}`, 100,000 rows", trivial_now()
-                if chart <= 15 * trivial or progress == chart:
-                    yield Row(work, chart, "trivial page", trivial, 1 / 15)
-                else:
-                    work += f": progress (chart at {chart:.1f} s)"
-                    yield Row(work, progress, "trivial page", trivial, 1 / 5)
+                seconds = time_changes(page, *(special[1] or change), 3)
+                timed.append((f"`{view}`, 100,000 rows", *seconds))
+
+    trivial = median(trivials)
+    for work, chart, progress in timed:
+        if progress is None:
+            yield Row(work, chart, "trivial page", trivial, 1 / 3)
+        elif chart <= 15 * trivial or progress == chart:
+            yield Row(work, chart, "trivial page", trivial, 1 / 15)
+        else:
+            work += f": progress (chart at {chart:.1f} s)"
+            yield Row(work, progress, "trivial page", trivial, 1 / 5)

@@ -62,7 +62,7 @@ def compute(function: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
 
     def show_progress(done: float, task: str) -> None:
         nonlocal shown
-        early = shown == began and done < 1 / 3  # at this pace it will outlast our patience
+        early = shown == began and done < 1 / 2  # at this pace it will try our patience
         if perf_counter() - shown > (PATIENCE / 3 if early else PATIENCE):
             shown = perf_counter()
             bar.progress(min(done, 1.0), task)  # raises here if a setting has changed since

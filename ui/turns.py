@@ -6,6 +6,7 @@ than before, since less time is lost in switching.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from threading import Event, Lock
 from time import monotonic
 
@@ -18,13 +19,14 @@ class _Turn:
 
 
 _queue: list[_Turn] = []  # only its last place, since each rerun knows the one ahead
+_mine: ContextVar[_Turn] = ContextVar("turn")
 _JOINING, _REFINING = Lock(), Lock()
 
 
 @contextmanager
 def in_turn() -> Iterator[None]:
     """Wait for the rerun that came before, until it ends or has had its turn."""
-    mine = _Turn()
+    _mine.set(mine := _Turn())
     with _JOINING:
         before, _queue[:] = _queue[:], [mine]
     for ahead in before:
@@ -40,7 +42,10 @@ def in_turn() -> Iterator[None]:
 
 @contextmanager
 def giving_way(seconds: float = 1.5) -> Iterator[None]:
-    """Work that only refines a picture takes turns, so that other visitors get a first one."""
+    """Work that only refines a picture lets the queue go first, and is done one piece at a time."""
+    _mine.get(_Turn()).over.set()
+    with in_turn():
+        pass
     my_turn = _REFINING.acquire(timeout=seconds)
     try:
         yield

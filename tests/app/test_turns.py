@@ -36,6 +36,12 @@ def test_a_long_rerun_loses_its_turn(pool):
         assert pool.submit(rerun).result(30) == "done"
 
 
+def test_refining_a_picture_gives_up_its_turn(pool, monkeypatch):
+    monkeypatch.setattr(turns, "TURN", 60)
+    with turns.in_turn(), turns.giving_way():
+        assert pool.submit(rerun).result(30) == "done"
+
+
 def test_one_fit_does_not_hold_up_another(pool):
     others, begun = [], Event()
 

@@ -36,6 +36,8 @@ class Columns:
         self.notes: list[str] = []
         self.tables: dict[int, tuple[pd.Index, Floats]] = {}  # states, log P(state | class)
         parts: dict[int, list[Family]] = {}
+        if type(X) is np.ndarray and not numeric:  # laid out by columns, as it is about to be read
+            X = np.concatenate([X[rows] for rows in blocks(X)], out=np.empty_like(X, order="F"))
         for j in sorted(set(range(len(names))) - set(numeric)):
             codes, found = pd.factorize(_column(X, j), sort=True)
             if not len(found):
