@@ -57,6 +57,7 @@ def one_row_at_a_time() -> Iterator[Row]:
 def sparse_rows() -> Iterator[Row]:
     rng = fresh_rng()
     X = sparse.random_array((20_000, 5_000), density=0.004, format="csr", rng=rng)
+    X.data[:] = 1  # as for the words of a message
     y = (X @ rng.normal(size=5_000) > 0).astype(int)
     for l2 in 0, 1e-4:
         ours = LogisticRegression(l2, Solver.sgd(0.1, 5, seed=seed()))
