@@ -1,7 +1,7 @@
 """Who has the processor when a class changes a control all at once.
 
-Threads that share it all finish late. In a queue the first is answered at once, and the last sooner
-than before, since less time is lost in switching.
+Threads that share it all finish late. In a queue the first is answered at once, and even the last
+gains, since less time is lost in switching.
 """
 
 from collections.abc import Iterator

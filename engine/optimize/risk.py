@@ -209,6 +209,7 @@ class Risk(Model, Objective):
         return _read_only(dense(self.X[rows])), *self._beside(rows)
 
     def _beside(self, rows: slice | Ints) -> tuple[Ints, Floats, Ints, Floats, Floats]:
+        """All of `kernels.Examples` but X."""
         a, da = np.empty((2, sum(self.hidden) + self.outputs))
         weights = np.empty(0) if self.frequencies is None else self.weights[rows]
         return _read_only(self.y[rows]), weights, self.widths, a, da
