@@ -70,8 +70,7 @@ def best_possible(arena: Arena) -> Best | None:
         return None
     inputs = test.frame.drop(columns=test.label)
     wrong = truth.posterior(inputs.to_numpy(float)).argmax(axis=1) != test.y
-    at = inputs.columns.get_indexer(arena.axes)
-    flat = replace(truth, means=truth.means[:, at], covariances=truth.covariances[:, at][:, :, at])
+    flat = truth.marginal(inputs.columns.get_indexer(arena.axes))
     scores = np.log(flat.posterior(arena.plane.grid) + 1e-300)
     return Best(float(wrong.mean()), truth.lowest_error, scores)
 
